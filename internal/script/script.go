@@ -1,0 +1,52 @@
+// Package script is the seam between the fake engine and its script languages.
+// JavaScript joins by a blank import, so that goja stays out of other binaries.
+package script
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/taskrig/taskrig/internal/juel"
+	"github.com/taskrig/taskrig/internal/value"
+)
+
+// JavaScript runs a script. It is set when engine/fake/javascript is imported.
+var JavaScript func(source string, scope juel.Scope) (value.Value, error)
+
+// ErrNeedsJVM matches the error of a script that only a stub can stand in for.
+var ErrNeedsJVM = errors.New("needs a JVM")
+
+// ErrNoJavaScript is the error of a JavaScript script in a binary that lacks the interpreter.
+var ErrNoJavaScript = errors.New(`the fake runs JavaScript only if you add: import _ "github.com/taskrig/taskrig/engine/fake/javascript"`)
+
+// BPMNError is the error of a script that throws Camunda's BpmnError.
+type BPMNError struct{ Code, Message string }
+
+func (e *BPMNError) Error() string { return "BPMN error " + e.Code }
+
+// IsJavaScript reports whether language, a scriptFormat, names JavaScript.
+func IsJavaScript(language string) bool {
+	switch strings.ToLower(language) {
+	case "javascript", "ecmascript", "js", "graal.js":
+		return true
+	}
+	return false
+}
+
+// Run runs a script in language, a scriptFormat, and returns its result as a Java object.
+func Run(language, source string, scope juel.Scope) (value.Value, error) {
+	switch {
+	case strings.EqualFold(language, "juel"):
+		expression, err := juel.Compile(source)
+		if err != nil {
+			return value.Value{}, err
+		}
+		return expression.Eval(scope)
+	case !IsJavaScript(language):
+		return value.Value{}, fmt.Errorf("a %s script %w", language, ErrNeedsJVM)
+	case JavaScript == nil:
+		return value.Value{}, ErrNoJavaScript
+	}
+	return JavaScript(source, scope)
+}

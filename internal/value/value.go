@@ -1,0 +1,192 @@
+// Package value holds the fake engine's values: variables as Camunda stores
+// them, and the Java objects that expressions and scripts see in their place.
+//
+// [Value.Java] turns a variable into its Java object, and [Value.Variable]
+// turns it back. For primitives both are free. The engine's time zone is UTC.
+package value
+
+import (
+	"math"
+	"time"
+)
+
+// Kind is the type of a [Value].
+type Kind uint8
+
+// The kinds up to Object are Camunda's variable types; their values are
+// immutable. The rest exist only while an expression or a script runs.
+const (
+	Null Kind = iota
+	Boolean
+	Short
+	Integer
+	Long
+	Double
+	String
+	Date
+	Bytes
+	File
+	JSON
+	XML
+	Object
+
+	List     // java.util.List or Set
+	Map      // java.util.Map
+	Node     // a Spin JSON node
+	DateTime // org.joda.time.DateTime
+	Host     // an object of the engine, such as execution
+)
+
+var kindNames = [...]string{
+	"Null", "Boolean", "Short", "Integer", "Long", "Double", "String", "Date", "Bytes", "File", "Json", "Xml", "Object",
+	"List", "Map", "Node", "DateTime", "Host",
+}
+
+// String returns the name that the REST API gives the type.
+func (k Kind) String() string { return kindNames[k] }
+
+// The serialization formats of an Object variable.
+const (
+	FormatJSON = "application/json"
+	FormatJava = "application/x-java-serialized-object"
+)
+
+// Value is a variable's value or a Java object. The zero Value is Null.
+// Copying one never copies its content. Compare with [Equal], not ==.
+type Value struct {
+	kind      Kind
+	null      bool
+	transient bool
+	bits      int64  // Boolean, integers, Double, and dates in milliseconds
+	text      string // String, and the content of Bytes, File, JSON, XML and Object
+	ref       any
+}
+
+// FileInfo describes a File variable. An empty MimeType or Encoding is absent.
+type FileInfo struct{ Name, MimeType, Encoding string }
+
+// ObjectInfo describes an Object variable.
+type ObjectInfo struct{ TypeName, Format string }
+
+// NullOf returns a null that keeps its type.
+func NullOf(kind Kind) Value { return Value{kind: kind, null: kind != Null} }
+
+// OfBoolean returns a Boolean.
+func OfBoolean(b bool) Value {
+	if b {
+		return Value{kind: Boolean, bits: 1}
+	}
+	return Value{kind: Boolean}
+}
+
+// OfShort returns a Short.
+func OfShort(n int16) Value { return Value{kind: Short, bits: int64(n)} }
+
+// OfInteger returns an Integer.
+func OfInteger(n int32) Value { return Value{kind: Integer, bits: int64(n)} }
+
+// OfLong returns a Long.
+func OfLong(n int64) Value { return Value{kind: Long, bits: n} }
+
+// OfDouble returns a Double.
+func OfDouble(f float64) Value { return Value{kind: Double, bits: int64(math.Float64bits(f))} }
+
+// OfString returns a String.
+func OfString(s string) Value { return Value{kind: String, text: s} }
+
+// OfDate returns a Date, cut to milliseconds.
+func OfDate(t time.Time) Value { return Value{kind: Date, bits: t.UnixMilli()} }
+
+// OfDateTime returns a Joda DateTime, cut to milliseconds.
+func OfDateTime(t time.Time) Value { return Value{kind: DateTime, bits: t.UnixMilli()} }
+
+// OfBytes returns a Bytes value with the raw (not base64) content.
+func OfBytes(content string) Value { return Value{kind: Bytes, text: content} }
+
+// OfFile returns a File with the raw (not base64) content.
+func OfFile(content string, info FileInfo) Value { return Value{kind: File, text: content, ref: info} }
+
+// OfJSON returns a Json variable. Like Camunda, it does not read the document.
+func OfJSON(document string) Value { return Value{kind: JSON, text: document} }
+
+// OfXML returns an Xml variable. Like Camunda, it does not read the document.
+func OfXML(document string) Value { return Value{kind: XML, text: document} }
+
+// OfObject returns an Object variable from its serialized form, which for
+// [FormatJava] is the raw stream (not base64).
+func OfObject(serialized string, info ObjectInfo) Value {
+	return Value{kind: Object, text: serialized, ref: info}
+}
+
+// AsNull returns a null with the kind and the file or object info of v.
+func (v Value) AsNull() Value {
+	v.null, v.bits, v.text = v.kind != Null, 0, ""
+	return v
+}
+
+// WithTransient returns v marked as transient, or not.
+func (v Value) WithTransient(transient bool) Value {
+	v.transient = transient
+	return v
+}
+
+// Kind returns the type of v, which a typed null keeps.
+func (v Value) Kind() Kind { return v.kind }
+
+// IsNull reports whether v is Null or a typed null.
+func (v Value) IsNull() bool { return v.kind == Null || v.null }
+
+// Transient reports whether v lives for one command only.
+func (v Value) Transient() bool { return v.transient }
+
+// IsInteger reports whether the kind is Short, Integer or Long.
+func (v Value) IsInteger() bool { return v.kind >= Short && v.kind <= Long }
+
+// IsNumber reports whether the kind is Short, Integer, Long or Double.
+func (v Value) IsNumber() bool { return v.kind >= Short && v.kind <= Double }
+
+// Bool returns a Boolean's value.
+func (v Value) Bool() bool { return v.bits != 0 }
+
+// Int returns a number as Java's longValue does, or a date's milliseconds.
+func (v Value) Int() int64 {
+	if v.kind != Double {
+		return v.bits
+	}
+	switch f := v.Float(); {
+	case math.IsNaN(f):
+		return 0
+	case f >= math.MaxInt64:
+		return math.MaxInt64
+	case f <= math.MinInt64:
+		return math.MinInt64
+	default:
+		return int64(f)
+	}
+}
+
+// Float returns a number as Java's doubleValue does.
+func (v Value) Float() float64 {
+	if v.kind == Double {
+		return math.Float64frombits(uint64(v.bits))
+	}
+	return float64(v.bits)
+}
+
+// Time returns a Date or a DateTime, in UTC.
+func (v Value) Time() time.Time { return time.UnixMilli(v.bits).UTC() }
+
+// Text returns a String, or the raw content of a Bytes, File, Json, Xml or Object variable.
+func (v Value) Text() string { return v.text }
+
+// FileInfo returns a File's name and type.
+func (v Value) FileInfo() FileInfo {
+	info, _ := v.ref.(FileInfo)
+	return info
+}
+
+// ObjectInfo returns an Object's class and serialization format.
+func (v Value) ObjectInfo() ObjectInfo {
+	info, _ := v.ref.(ObjectInfo)
+	return info
+}
