@@ -45,7 +45,7 @@ func Manual(start time.Time) Option { return nil }
 func WakeWhenDue() Option { return nil }
 
 // Stub stands in for an element, by its id or name, or for a class, bean, decision or called process.
-func Stub(name string, run func(*Call) error) Option { return nil }
+func (e *Engine) Stub(name string, run func(*Call) error) {}
 
 // OnUnsupported calls report whenever the engine meets something that it cannot do as Camunda would.
 func OnUnsupported(report func(error)) Option { return nil }
