@@ -1,0 +1,152 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Camunda cuts messages between the halves of a surrogate pair, and Go strings
+// may hold any bytes. Neither may fail a call.
+var wireOptions = jsontext.AllowInvalidUTF8(true)
+
+// maxErrorBody bounds what is read of an answer that is not a success.
+const maxErrorBody = 1 << 20
+
+// A request is one call. Its path is escaped and relative to the base URL.
+type request struct {
+	method, path, query string
+	contentType         string
+	body                []byte
+}
+
+// get decodes the JSON answer to a GET.
+func get[T any](ctx context.Context, c *Client, path, query string) (T, error) {
+	return decode[T](ctx, c, request{method: http.MethodGet, path: path, query: query})
+}
+
+// post sends body as JSON and decodes the JSON answer.
+func post[T any](ctx context.Context, c *Client, path string, body any) (T, error) {
+	r, err := jsonRequest(http.MethodPost, path, body)
+	if err != nil {
+		var zero T
+		return zero, err
+	}
+	return decode[T](ctx, c, r)
+}
+
+func decode[T any](ctx context.Context, c *Client, r request) (T, error) {
+	var result, zero T
+	status, answer, err := c.send(ctx, r)
+	if err != nil {
+		return zero, err
+	}
+	if err := json.Unmarshal(answer, &result, wireOptions); err != nil {
+		return zero, r.unreachable(status, fmt.Errorf("the answer is not the engine's: %w", err))
+	}
+	return result, nil
+}
+
+// command sends body, if any, as JSON, to an endpoint that answers with no content.
+func (c *Client) command(ctx context.Context, method, path string, body any) error {
+	r, err := jsonRequest(method, path, body)
+	if err != nil {
+		return err
+	}
+	return c.expectNoContent(ctx, r)
+}
+
+func (c *Client) expectNoContent(ctx context.Context, r request) error {
+	status, answer, err := c.send(ctx, r)
+	if err == nil && len(answer) > 0 {
+		// Such as a proxy's login page, which must not pass for a completed task.
+		return r.unreachable(status, errUnexpectedContent)
+	}
+	return err
+}
+
+func jsonRequest(method, path string, body any) (request, error) {
+	r := request{method: method, path: path}
+	if body == nil {
+		return r, nil
+	}
+	var err error
+	if r.body, err = json.Marshal(body, wireOptions); err != nil {
+		return r, r.unsendable(err)
+	}
+	r.contentType = "application/json"
+	return r, nil
+}
+
+func (c *Client) send(ctx context.Context, r request) (status int, answer []byte, err error) {
+	if c.baseErr != nil {
+		return 0, nil, c.baseErr
+	}
+	response, err := c.http.Do(c.httpRequest(ctx, r))
+	if err != nil {
+		return 0, nil, r.unreachable(0, err)
+	}
+	defer response.Body.Close()
+	status = response.StatusCode
+	if status < 200 || status > 299 {
+		answer, _ = io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // the status alone still tells
+		return status, nil, r.failed(status, answer)
+	}
+	if status == http.StatusNoContent {
+		return status, nil, nil
+	}
+	if answer, err = io.ReadAll(response.Body); err != nil {
+		return status, nil, r.unreachable(status, err)
+	}
+	return status, answer, nil
+}
+
+func (c *Client) httpRequest(ctx context.Context, r request) *http.Request {
+	target := c.base
+	target.Path, target.RawPath, target.RawQuery = c.base.Path+r.path, "", r.query
+	if c.base.RawPath != "" || strings.Contains(r.path, "%") {
+		unescaped, _ := url.PathUnescape(r.path) // escaped by pathOf, so valid
+		target.Path, target.RawPath = c.base.Path+unescaped, c.base.EscapedPath()+r.path
+	}
+	out := http.Request{
+		Method: r.method, URL: &target, Host: target.Host, Header: make(http.Header, 2),
+		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
+	}
+	if c.authorization != "" {
+		out.Header["Authorization"] = []string{c.authorization}
+	}
+	if r.body != nil {
+		out.Header["Content-Type"] = []string{r.contentType}
+		out.ContentLength = int64(len(r.body))
+		out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(r.body)), nil }
+		out.Body, _ = out.GetBody()
+	}
+	return out.WithContext(ctx)
+}
+
+// pathOf puts an id, escaped, between a resource and what follows it.
+func pathOf(resource, id, rest string) string {
+	return resource + "/" + url.PathEscape(id) + rest
+}
+
+// queryOf encodes name and value pairs, leaving out those with no value.
+func queryOf(pairs ...string) string {
+	var query strings.Builder
+	for i := 0; i < len(pairs); i += 2 {
+		if pairs[i+1] == "" {
+			continue
+		}
+		if query.Len() > 0 {
+			query.WriteByte('&')
+		}
+		query.WriteString(pairs[i] + "=" + url.QueryEscape(pairs[i+1]))
+	}
+	return query.String()
+}
