@@ -1,0 +1,99 @@
+// Package jackson reads and writes JSON as Camunda's REST API does through
+// Jackson: it coerces scalars, ignores unknown members, and keeps the lone
+// surrogates that a Java string can hold.
+package jackson
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// ErrMalformed is the error of a text that is not JSON, or not of the shape that was asked of it.
+var ErrMalformed = errors.New("malformed JSON")
+
+// maxDepth is Jackson's limit on nesting.
+const maxDepth = 1000
+
+// lenient leaves to this package what Java reads differently: surrogates and repeated names.
+var lenient = jsontext.AllowInvalidUTF8(true)
+
+var lastNameWins = jsontext.AllowDuplicateNames(true)
+
+// Document is one parsed JSON text. It can be reused, and then allocates only a copy of the text.
+//
+// Reading a [Node] as the wrong type gives the zero value and marks the
+// document, so a caller reads all it needs and then asks [Document.Err] once.
+type Document struct {
+	text       string
+	tokens     []token
+	mismatched bool
+
+	input   bytes.Buffer
+	decoder jsontext.Decoder
+}
+
+// token is a value or a member's name, in the order of the text.
+type token struct {
+	start, end int32 // in the text
+	next       int32 // the token after this value and all that it holds
+}
+
+// Parse replaces the document's content with data, which must be under 2 GiB.
+func (d *Document) Parse(data []byte) error {
+	d.text, d.tokens, d.mismatched = string(data), d.tokens[:0], false
+	if !utf8.Valid(data) {
+		return ErrMalformed
+	}
+	d.input = *bytes.NewBuffer(data) // the decoder reads a Buffer in place
+	d.decoder.Reset(&d.input, lenient, lastNameWins)
+	if d.scan(0) != nil {
+		return ErrMalformed
+	}
+	if _, err := d.decoder.ReadToken(); !errors.Is(err, io.EOF) {
+		return ErrMalformed
+	}
+	return nil
+}
+
+// scan appends the tokens of the next value.
+func (d *Document) scan(depth int) error {
+	if kind := d.decoder.PeekKind(); kind != '{' && kind != '[' {
+		raw, err := d.decoder.ReadValue()
+		end := d.offset()
+		d.tokens = append(d.tokens, token{end - int32(len(raw)), end, int32(len(d.tokens)) + 1})
+		return err
+	}
+	if depth >= maxDepth {
+		return ErrMalformed
+	}
+	if _, err := d.decoder.ReadToken(); err != nil {
+		return err
+	}
+	self := len(d.tokens)
+	d.tokens = append(d.tokens, token{start: d.offset() - 1})
+	for kind := d.decoder.PeekKind(); kind != '}' && kind != ']'; kind = d.decoder.PeekKind() {
+		if err := d.scan(depth + 1); err != nil {
+			return err
+		}
+	}
+	_, err := d.decoder.ReadToken()
+	d.tokens[self].end, d.tokens[self].next = d.offset(), int32(len(d.tokens))
+	return err
+}
+
+func (d *Document) offset() int32 { return int32(d.decoder.InputOffset()) }
+
+// Root returns the top value of a document that parsed.
+func (d *Document) Root() Node { return Node{d, 0} }
+
+// Err returns [ErrMalformed] if any node was read as a type that it cannot be coerced to.
+func (d *Document) Err() error {
+	if d.mismatched {
+		return ErrMalformed
+	}
+	return nil
+}
