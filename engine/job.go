@@ -14,6 +14,7 @@ type Job struct {
 	Priority            int64  `json:"priority"`
 	Suspended           bool   `json:"suspended"`
 	ExceptionMessage    string `json:"exceptionMessage"`
+	JobDefinitionID     string `json:"jobDefinitionId"`
 	ExecutionID         string `json:"executionId"`
 	ProcessInstanceID   string `json:"processInstanceId"`
 	ProcessDefinitionID string `json:"processDefinitionId"`
@@ -33,4 +34,9 @@ func (c *Client) ExecuteJob(ctx context.Context, jobID string) error {
 // SetJobRetries is an operator's retry: more than zero resolves the job's incident.
 func (c *Client) SetJobRetries(ctx context.Context, jobID string, retries int) error {
 	return c.command(ctx, http.MethodPut, pathOf("/job", jobID, "/retries"), &retriesRequest{retries})
+}
+
+// DeleteJob removes a job without running it.
+func (c *Client) DeleteJob(ctx context.Context, jobID string) error {
+	return c.command(ctx, http.MethodDelete, pathOf("/job", jobID, ""), nil)
 }

@@ -1,0 +1,134 @@
+package bridge
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/taskrig/taskrig/engine"
+	"github.com/taskrig/taskrig/internal/bubble"
+	"github.com/taskrig/taskrig/internal/engineclock"
+)
+
+// A session is one scenario's use of the engine.
+type session struct {
+	*Engine
+	bubble *bubble.Bubble
+
+	// mu admits one exchange at a time. It is held across real I/O, never across virtual time.
+	mu          sync.Mutex
+	clock       *engineclock.Clock
+	deployments []string
+	definitions map[string]bool // the ids of this scenario's own
+	nextJob     time.Time       // zero if no job waits
+	changed     chan struct{}   // closed and replaced when the engine's state may have changed
+	failure     error           // of the bridge's own work, until Settle reports it
+	closed      bool
+}
+
+func (s *session) BaseURL() string { return s.url }
+
+func (s *session) Start(ctx context.Context, b *bubble.Bubble) error {
+	s.bubble, s.changed = b, make(chan struct{})
+	go s.runJobsWhenDue(ctx)
+	return nil
+}
+
+func (s *session) Settle(context.Context) (acted bool, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	err, s.failure = s.failure, nil
+	return false, err
+}
+
+func (s *session) RoundTrip(request *http.Request) (*http.Response, error) {
+	var body []byte
+	if request.Body != nil {
+		defer request.Body.Close()
+		var err error
+		if body, err = io.ReadAll(request.Body); err != nil {
+			return nil, err
+		}
+	}
+	if err := request.Context().Err(); err != nil {
+		return nil, err
+	}
+	if request.Method == http.MethodPost && strings.HasSuffix(request.URL.Path, "/external-task/fetchAndLock") {
+		return s.fetch(request, body)
+	}
+	var a answer
+	err := s.atNow(request.Method != http.MethodGet, func(ctx context.Context, _ time.Time) (err error) {
+		a, err = s.forward(ctx, request, body)
+		if err == nil && strings.HasSuffix(request.URL.Path, "/deployment/create") {
+			s.adopt(a.body)
+		}
+		return err
+	})
+	return a.response(request, err)
+}
+
+// atNow runs work outside the bubble, with the engine's clock at the bubble's.
+// After work that changes the engine, it runs due jobs and wakes those who wait.
+//
+// The work is never cancelled: the engine would finish it anyway, at a later
+// virtual time.
+func (s *session) atNow(changes bool, work func(ctx context.Context, now time.Time) error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return net.ErrClosed
+	}
+	now := time.Now().Truncate(time.Millisecond)
+	var err error
+	crash := s.bubble.Outside(context.Background(), func(ctx context.Context) {
+		s.requests.Add(1)
+		if err = s.clock.Set(ctx, now); err == nil {
+			err = work(ctx, now)
+		}
+		if err == nil && changes {
+			s.failure = errors.Join(s.failure, s.runDueJobs(ctx, now))
+		}
+	})
+	if changes {
+		close(s.changed)
+		s.changed = make(chan struct{})
+	}
+	return errors.Join(crash, err)
+}
+
+// adopt notes a deployment as this scenario's.
+func (s *session) adopt(answer []byte) {
+	var deployed engine.Deployed
+	if json.Unmarshal(answer, &deployed) != nil || deployed.ID == "" {
+		return // refused
+	}
+	if len(deployed.Definitions) > 0 { // none if it was filtered as a duplicate, maybe of a stranger's
+		s.deployments = append(s.deployments, deployed.ID)
+	}
+	for id := range deployed.Definitions {
+		s.definitions[id] = true
+	}
+}
+
+func (s *session) Close() error {
+	defer func() { <-s.turn }()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	var failures []error
+	for _, id := range slices.Backward(s.deployments) {
+		if err := s.client.DeleteDeployment(ctx, id); !errors.Is(err, engine.ErrNotFound) {
+			failures = append(failures, err)
+		}
+	}
+	return errors.Join(append(failures, s.clock.Close(ctx))...)
+}
