@@ -1,0 +1,105 @@
+package faults
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/taskrig/taskrig/internal/wire"
+)
+
+// ErrCrashed is what a handler is told when its worker has been made to crash.
+var ErrCrashed = errors.New("the worker crashed (injected fault)")
+
+// A Delivery is a task in a worker's hands. Injector.mu guards what changes.
+type Delivery struct {
+	Task  *wire.Task
+	fetch *wire.Call
+	batch int // which fetch brought it
+	place int // in that fetch
+
+	faults   []*armed // due, and not yet struck
+	reported bool
+	dead     bool                    // its worker crashed, so nothing more is heard of it
+	cancel   context.CancelCauseFunc // of its running handler
+}
+
+type holding struct{ task, worker string }
+
+func (d *Delivery) holding() holding { return holding{d.Task.ID, d.fetch.WorkerID} }
+
+// hold notes what a fetch delivered, and which faults are due for each task.
+func (in *Injector) hold(fetch *wire.Call, tasks []wire.Task) []*Delivery {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.fetches++
+	deliveries := make([]*Delivery, len(tasks))
+	for i := range tasks {
+		d := &Delivery{Task: &tasks[i], fetch: fetch, batch: in.fetches, place: i}
+		for _, a := range in.armed {
+			if a.covers(d.Task) && a.Point == "" && a.due() {
+				d.faults = append(d.faults, a)
+			}
+		}
+		in.held[d.holding()], deliveries[i] = d, d
+	}
+	return deliveries
+}
+
+// Delivery returns the task's delivery to the worker, or nil.
+func (in *Injector) Delivery(taskID, workerID string) *Delivery {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return in.held[holding{taskID, workerID}]
+}
+
+// deliveryOf returns the delivery that a call is about, or nil.
+func (in *Injector) deliveryOf(call *wire.Call) *Delivery {
+	if call.WorkerID != "" {
+		return in.Delivery(call.TaskID, call.WorkerID)
+	}
+	// An unlock names no worker, nor does the write to a task's local variables
+	// that keeps a crash budget. They matter only when they come from the dead.
+	_, execution, _ := strings.Cut(call.Request.URL.Path, "/execution/")
+	execution, _, _ = strings.Cut(execution, "/")
+	if call.HookedAs == "" || call.Op != wire.Unlock && execution == "" {
+		return nil
+	}
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	for _, d := range in.held {
+		if d.fetch.HookedAs == call.HookedAs && (d.Task.ID == call.TaskID || d.Task.ExecutionID == execution) {
+			return d
+		}
+	}
+	return nil
+}
+
+func (in *Injector) release(d *Delivery) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if in.held[d.holding()] == d {
+		delete(in.held, d.holding())
+	}
+}
+
+func (in *Injector) forgotten(d *Delivery) bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return d.dead
+}
+
+// Crash makes d's worker lose every task that it holds. To the engine, that is
+// a process that was killed and started again.
+func (in *Injector) Crash(d *Delivery) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	for key, other := range in.held {
+		if key.worker == d.fetch.WorkerID {
+			other.dead = true
+			if other.cancel != nil {
+				other.cancel(ErrCrashed)
+			}
+		}
+	}
+}

@@ -1,0 +1,153 @@
+package faults
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/taskrig/taskrig/internal/wire"
+)
+
+// An Observer is told what an Injector does. It is called under the
+// Injector's lock.
+type Observer interface {
+	// Struck says that a fault hit a delivery of task.
+	Struck(f Fault, task *wire.Task)
+	// Worked says that a worker set out to complete task, whatever came of it.
+	Worked(task *wire.Task)
+	// Misfired says that the engine refused what a fault had to ask of it.
+	Misfired(f Fault, err error)
+}
+
+// An Injector stands between workers and an engine. It is safe for concurrent use.
+type Injector struct {
+	ctx      context.Context
+	next     wire.Sender
+	observer Observer
+
+	mu      sync.Mutex
+	armed   []*armed
+	held    map[holding]*Delivery
+	fetches int
+	polls   map[*wire.Call]context.CancelFunc
+	barrier Kind // Outage or Unauthorized, until lifted
+	lifted  time.Time
+}
+
+// New returns an Injector with no faults. Whatever its faults hold up ends with ctx.
+func New(ctx context.Context, next wire.Sender, observer Observer) *Injector {
+	return &Injector{
+		ctx: ctx, next: next, observer: observer,
+		held: map[holding]*Delivery{}, polls: map[*wire.Call]context.CancelFunc{},
+	}
+}
+
+// Add arms a fault.
+func (in *Injector) Add(f Fault) error {
+	if err := f.Validate(); err != nil {
+		return err
+	}
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.armed = append(in.armed, &armed{Fault: f, tasks: map[string]int{}})
+	return nil
+}
+
+// Clear removes every fault, and ends an outage.
+func (in *Injector) Clear() {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.armed, in.barrier = nil, ""
+	for _, d := range in.held {
+		d.faults = nil
+	}
+}
+
+// Unstruck returns the faults that have hit nothing yet.
+func (in *Injector) Unstruck() []Fault {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	var idle []Fault
+	for _, a := range in.armed {
+		if a.since.IsZero() {
+			idle = append(idle, a.Fault)
+		}
+	}
+	return idle
+}
+
+// RoundTrip is Send for a worker known only by its traffic.
+func (in *Injector) RoundTrip(req *http.Request) (*http.Response, error) {
+	call, err := wire.Read(req)
+	if err != nil {
+		return nil, err
+	}
+	answer, err := in.Send(call)
+	if err != nil {
+		return nil, err
+	}
+	return answer.Response, nil
+}
+
+// Send passes a worker's call on to the engine, unless a fault has other plans.
+func (in *Injector) Send(call *wire.Call) (*wire.Answer, error) {
+	if call.Op == wire.Fetch {
+		return in.fetch(call)
+	}
+	d := in.deliveryOf(call)
+	if d != nil && call.Op.Reports() {
+		return in.report(call, d)
+	}
+	if d != nil && in.forgotten(d) {
+		return call.Answer(http.StatusNoContent, ""), nil
+	}
+	if kind := in.barred(); kind != "" {
+		return turnAway(call, kind)
+	}
+	return in.next.Send(call)
+}
+
+// take strikes d with the first of its faults that is of one of the kinds, and returns it.
+func (in *Injector) take(d *Delivery, kinds ...Kind) (Fault, bool) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	i := slices.IndexFunc(d.faults, func(a *armed) bool { return slices.Contains(kinds, a.Kind) })
+	if i < 0 || d.dead {
+		return Fault{}, false
+	}
+	a := d.faults[i]
+	if resent := a.For > 0 && slices.Contains(reportKinds, a.Kind); !resent {
+		d.faults = slices.Delete(d.faults, i, i+1)
+	} else if !a.lasting() {
+		return Fault{}, false
+	}
+	in.strike(a, d.Task)
+	return a.Fault, true
+}
+
+func (in *Injector) strike(a *armed, task *wire.Task) {
+	if a.since.IsZero() {
+		a.since = time.Now()
+	}
+	in.observer.Struck(a.Fault, task)
+}
+
+// pause waits for d, or without end if d is 0, and returns why it was cut short.
+func (in *Injector) pause(ctx context.Context, d time.Duration) error {
+	var elapsed <-chan time.Time
+	if d > 0 {
+		timer := time.NewTimer(d)
+		defer timer.Stop()
+		elapsed = timer.C
+	}
+	select {
+	case <-elapsed:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-in.ctx.Done():
+		return in.ctx.Err()
+	}
+}

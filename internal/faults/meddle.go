@@ -1,0 +1,88 @@
+package faults
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/taskrig/taskrig/internal/wire"
+)
+
+// The worker that steals a lock never reports, so the task comes back after StolenFor.
+const (
+	Thief     = "another-worker"
+	StolenFor = 5 * time.Minute
+)
+
+// begin strikes with the faults that act as a handler starts, and returns
+// ErrCrashed if the handler is not to run.
+func (in *Injector) begin(d *Delivery) error {
+	for {
+		f, struck := in.take(d, CrashBefore, Outage, Unauthorized, LockStolen, Cancelled, Suspended)
+		if !struck {
+			break
+		}
+		switch f.Kind {
+		case CrashBefore:
+			in.Crash(d)
+		case Outage, Unauthorized:
+			in.bar(f)
+		case LockStolen:
+			in.stealLock(f, d)
+		case Cancelled:
+			in.ask(f, d, http.MethodDelete, "/process-instance/"+d.Task.InstanceID+"?skipIoMappings=true", nil)
+		case Suspended:
+			in.suspend(f, d, true)
+			go func() {
+				if in.pause(in.ctx, f.Duration) == nil {
+					in.suspend(f, d, false)
+				}
+			}()
+		}
+	}
+	if in.forgotten(d) {
+		return ErrCrashed
+	}
+	return nil
+}
+
+// stealLock suspends the instance meanwhile, or a parked poll would get the unlocked task first.
+func (in *Injector) stealLock(f Fault, d *Delivery) {
+	task := "/external-task/" + d.Task.ID
+	in.suspend(f, d, true)
+	in.ask(f, d, http.MethodPost, task+"/unlock", nil)
+	in.ask(f, d, http.MethodPost, task+"/lock", map[string]any{"workerId": Thief, "lockDuration": StolenFor.Milliseconds()})
+	in.suspend(f, d, false)
+}
+
+func (in *Injector) suspend(f Fault, d *Delivery, suspended bool) {
+	in.ask(f, d, http.MethodPut, "/process-instance/"+d.Task.InstanceID+"/suspended", map[string]bool{"suspended": suspended})
+}
+
+// ask sends a fault's own request. That the task or instance has gone meanwhile is no error.
+func (in *Injector) ask(f Fault, d *Delivery, method, path string, body any) {
+	if err := in.send(d, method, path, body); err != nil && in.ctx.Err() == nil {
+		in.mu.Lock()
+		defer in.mu.Unlock()
+		in.observer.Misfired(f, fmt.Errorf("%s %s: %w", method, path, err))
+	}
+}
+
+func (in *Injector) send(d *Delivery, method, path string, body any) error {
+	req, err := d.fetch.Beside(method, path, body)
+	if err != nil {
+		return err
+	}
+	answer, err := in.next.Send(&wire.Call{Request: req.WithContext(in.ctx)})
+	if err != nil {
+		return err
+	}
+	defer answer.Response.Body.Close()
+	if answer.OK() || answer.Response.StatusCode == http.StatusNotFound {
+		return nil
+	}
+	refusal, err := io.ReadAll(answer.Response.Body)
+	return cmp.Or(err, fmt.Errorf("%s: %s", answer.Response.Status, refusal))
+}
