@@ -1,6 +1,10 @@
 package value
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
 
 // Exception is a Java exception that the real engine would throw.
 type Exception struct {
@@ -44,3 +48,36 @@ func Unsupported(format string, args ...any) error {
 }
 
 func (e *UnsupportedError) Error() string { return e.What + " is not supported by the fake" }
+
+// BadCast returns the exception of a failed cast from one class to another.
+func BadCast(from, to string) error {
+	home := func(class string) string {
+		if strings.HasPrefix(class, "java.") || strings.HasPrefix(class, "[") {
+			return "module java.base of loader 'bootstrap'"
+		}
+		return "unnamed module of loader 'app'"
+	}
+	where := fmt.Sprintf("%s is in %s; %s is in %s", from, home(from), to, home(to))
+	if home(from) == home(to) {
+		where = fmt.Sprintf("%s and %s are in %s", from, to, home(to))
+	}
+	return Throw(ClassCast, "class %s cannot be cast to class %s (%s)", from, to, where)
+}
+
+// conversionError is a failure of [Value.Java] or [Value.Variable], which do not know the variable's name.
+type conversionError struct{ verb, cause string }
+
+func (e *conversionError) Error() string { return "Cannot " + e.verb + " object: " + e.cause }
+
+func cannotRead(format string, args ...any) error {
+	return &conversionError{"deserialize", fmt.Sprintf(format, args...)}
+}
+
+// InVariable puts the variable's name into an error of [Value.Java], [Value.Variable]
+// or [Value.AppendJSON], as Camunda words it. Other errors, and nil, pass unchanged.
+func InVariable(name string, err error) error {
+	if e, ok := errors.AsType[*conversionError](err); ok {
+		return Throw(EngineException, "Cannot %s object in variable '%s': %s", e.verb, name, e.cause)
+	}
+	return err
+}

@@ -30,16 +30,17 @@ const (
 	XML
 	Object
 
-	List     // java.util.List or Set
-	Map      // java.util.Map
-	Node     // a Spin JSON node
-	DateTime // org.joda.time.DateTime
-	Host     // an object of the engine, such as execution
+	List       // java.util.List or Set, or an array
+	Map        // java.util.Map
+	Node       // a Spin JSON node
+	DateTime   // org.joda.time.DateTime
+	BigInteger // a JSON integer beyond 64 bits, as its digits
+	Host       // an object of the engine, such as execution
 )
 
 var kindNames = [...]string{
 	"Null", "Boolean", "Short", "Integer", "Long", "Double", "String", "Date", "Bytes", "File", "Json", "Xml", "Object",
-	"List", "Map", "Node", "DateTime", "Host",
+	"List", "Map", "Node", "DateTime", "BigInteger", "Host",
 }
 
 // String returns the name that the REST API gives the type.
@@ -55,6 +56,7 @@ const (
 // Copying one never copies its content. Compare with [Equal], not ==.
 type Value struct {
 	kind      Kind
+	content   Kind // of a Node: the kind that the other fields describe
 	null      bool
 	transient bool
 	bits      int64  // Boolean, integers, Double, and dates in milliseconds
@@ -107,15 +109,48 @@ func OfBytes(content string) Value { return Value{kind: Bytes, text: content} }
 func OfFile(content string, info FileInfo) Value { return Value{kind: File, text: content, ref: info} }
 
 // OfJSON returns a Json variable. Like Camunda, it does not read the document.
-func OfJSON(document string) Value { return Value{kind: JSON, text: document} }
+func OfJSON(document string) Value { return Value{kind: JSON, text: document, ref: new(serialized)} }
 
 // OfXML returns an Xml variable. Like Camunda, it does not read the document.
 func OfXML(document string) Value { return Value{kind: XML, text: document} }
 
 // OfObject returns an Object variable from its serialized form, which for
 // [FormatJava] is the raw stream (not base64).
-func OfObject(serialized string, info ObjectInfo) Value {
-	return Value{kind: Object, text: serialized, ref: info}
+func OfObject(content string, info ObjectInfo) Value {
+	return Value{kind: Object, text: content, ref: &serialized{info: info}}
+}
+
+// HostObject is an object of the engine that an expression can hold.
+type HostObject interface {
+	// Class returns the name of its Java class.
+	Class() string
+}
+
+// OfHost returns a Host. The object must be comparable.
+func OfHost(object HostObject) Value { return Value{kind: Host, ref: object} }
+
+// Host returns the object of a Host, and nil for anything else.
+func (v Value) Host() HostObject {
+	if v.kind != Host {
+		return nil
+	}
+	object, _ := v.ref.(HostObject)
+	return object
+}
+
+// AsNode returns the Spin node that holds v, which must be plain JSON: null, a
+// Boolean, a number, a String, or a List or Map of these.
+func (v Value) AsNode() Value {
+	v.kind, v.content = Node, v.kind
+	return v
+}
+
+// Content returns the plain JSON in a Node, and anything else as it is.
+func (v Value) Content() Value {
+	if v.kind == Node {
+		v.kind, v.content = v.content, Null
+	}
+	return v
 }
 
 // AsNull returns a null with the kind and the file or object info of v.
@@ -187,6 +222,8 @@ func (v Value) FileInfo() FileInfo {
 
 // ObjectInfo returns an Object's class and serialization format.
 func (v Value) ObjectInfo() ObjectInfo {
-	info, _ := v.ref.(ObjectInfo)
-	return info
+	if s, ok := v.ref.(*serialized); ok {
+		return s.info
+	}
+	return ObjectInfo{}
 }

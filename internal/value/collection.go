@@ -1,0 +1,260 @@
+package value
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/taskrig/taskrig/internal/javaser"
+)
+
+// The classes of collections that can be stored in a variable.
+const (
+	ArrayList     = "java.util.ArrayList"
+	HashSet       = "java.util.HashSet"
+	StringArray   = "[Ljava.lang.String;"
+	HashMap       = "java.util.HashMap"
+	LinkedHashMap = "java.util.LinkedHashMap"
+	TreeMap       = "java.util.TreeMap"
+)
+
+// Collection is the content of a List. One that came from [Value.Java] is
+// shared with the variable: change only a [Value.Clone].
+type Collection struct {
+	Class string
+	Items []Value
+}
+
+// OfList returns a java.util.ArrayList, as a camunda:list makes. It keeps items.
+func OfList(items []Value) Value { return OfCollection(ArrayList, items) }
+
+// OfCollection returns a List of the class. It keeps items.
+func OfCollection(class string, items []Value) Value {
+	return Value{kind: List, ref: &Collection{Class: class, Items: items}}
+}
+
+// OfHashSet returns a java.util.HashSet of the items, in Java's order.
+func OfHashSet(items []Value) Value {
+	set := Mapping{class: HashMap}
+	for _, item := range items {
+		set.put(item, Value{})
+	}
+	return OfCollection(HashSet, set.Keys())
+}
+
+// Collection returns the content of a List, and nil for anything else.
+func (v Value) Collection() *Collection {
+	if v.kind != List {
+		return nil
+	}
+	c, _ := v.ref.(*Collection)
+	return c
+}
+
+// Items returns the elements of a java.util.Collection, and false for anything else.
+func (v Value) Items() ([]Value, bool) {
+	if c := v.Collection(); c != nil && c.Class != StringArray {
+		return c.Items, true
+	}
+	return nil, false
+}
+
+// Entry is one mapping of a map.
+type Entry struct{ Key, Value Value }
+
+// Mapping is the content of a Map. One that came from [Value.Java] is shared
+// with the variable: change only a [Value.Clone].
+type Mapping struct {
+	class   string
+	entries []Entry     // in order of insertion
+	index   map[key]int // only past smallMap entries
+}
+
+const smallMap = 12
+
+// key is a comparable form of a Value.
+type key struct {
+	kind Kind
+	bits int64
+	text string
+}
+
+func keyOf(v Value) key {
+	if v.ref != nil {
+		return key{kind: v.kind, text: v.String()}
+	}
+	return key{v.kind, v.bits, v.text}
+}
+
+// NewMap returns an empty Map of the class. A HashMap and a TreeMap order their entries as in Java.
+func NewMap(class string) Value { return Value{kind: Map, ref: &Mapping{class: class}} }
+
+// OfTreeMap returns a java.util.TreeMap, as a camunda:map makes. Keys that Java cannot compare are an error.
+func OfTreeMap(entries []Entry) (Value, error) {
+	m := NewMap(TreeMap)
+	for _, e := range entries {
+		if err := m.Mapping().Put(e.Key, e.Value); err != nil {
+			return Value{}, err
+		}
+	}
+	return m, nil
+}
+
+// Mapping returns the content of a Map, and nil for anything else.
+func (v Value) Mapping() *Mapping {
+	if v.kind != Map {
+		return nil
+	}
+	m, _ := v.ref.(*Mapping)
+	return m
+}
+
+// Len returns the number of entries.
+func (m *Mapping) Len() int { return len(m.entries) }
+
+// Get returns the value of a key. A TreeMap throws for a key that it cannot compare.
+func (m *Mapping) Get(k Value) (Value, bool, error) {
+	if err := m.checkKey(k); err != nil {
+		return Value{}, false, err
+	}
+	if i := m.find(k); i >= 0 {
+		return m.entries[i].Value, true, nil
+	}
+	return Value{}, false, nil
+}
+
+// Put sets the value of a key.
+func (m *Mapping) Put(k, v Value) error {
+	if err := m.checkKey(k); err != nil {
+		return err
+	}
+	m.put(k, v)
+	return nil
+}
+
+// Remove deletes a key, if it is there.
+func (m *Mapping) Remove(k Value) {
+	if i := m.find(k); i >= 0 {
+		m.entries = slices.Delete(m.entries, i, i+1)
+		m.reindex()
+	}
+}
+
+// Entries returns the entries in the order in which Java iterates. Do not change them.
+func (m *Mapping) Entries() []Entry {
+	var order func(a, b Entry) int
+	switch m.class {
+	case TreeMap:
+		order = func(a, b Entry) int { n, _ := Compare(a.Key, b.Key); return n }
+	case HashMap:
+		mask := uint32(javaser.Buckets(len(m.entries)) - 1)
+		bucket := func(e Entry) uint32 { h := uint32(e.Key.HashCode()); return (h ^ h>>16) & mask }
+		order = func(a, b Entry) int { return cmp.Compare(bucket(a), bucket(b)) }
+	default:
+		return m.entries
+	}
+	return slices.SortedStableFunc(slices.Values(m.entries), order)
+}
+
+// Keys returns the keys in the order of [Mapping.Entries].
+func (m *Mapping) Keys() []Value {
+	keys := make([]Value, len(m.entries))
+	for i, e := range m.Entries() {
+		keys[i] = e.Key
+	}
+	return keys
+}
+
+func (m *Mapping) checkKey(k Value) error {
+	if m.class != TreeMap {
+		return nil
+	}
+	if k.IsNull() {
+		return Throw(NullPointer, "")
+	}
+	other := k
+	if len(m.entries) > 0 {
+		other = m.entries[0].Key
+	}
+	_, err := Compare(k, other)
+	return err
+}
+
+func (m *Mapping) find(k Value) int {
+	if m.index == nil {
+		return slices.IndexFunc(m.entries, func(e Entry) bool { return Equal(e.Key, k) })
+	}
+	if i, ok := m.index[keyOf(k)]; ok {
+		return i
+	}
+	return -1
+}
+
+func (m *Mapping) put(k, v Value) {
+	if i := m.find(k); i >= 0 {
+		m.entries[i].Value = v
+		return
+	}
+	m.entries = append(m.entries, Entry{k, v})
+	if m.index == nil {
+		m.reindex()
+		return
+	}
+	m.index[keyOf(k)] = len(m.entries) - 1
+}
+
+func (m *Mapping) reindex() {
+	if m.index = nil; len(m.entries) > smallMap {
+		m.index = make(map[key]int, len(m.entries))
+		for i, e := range m.entries {
+			m.index[keyOf(e.Key)] = i
+		}
+	}
+}
+
+// Clone returns a copy of v that shares no List or Map with it.
+func (v Value) Clone() Value {
+	switch content := v.ref.(type) {
+	case *Collection:
+		items := make([]Value, len(content.Items))
+		for i, item := range content.Items {
+			items[i] = item.Clone()
+		}
+		v.ref = &Collection{Class: content.Class, Items: items}
+	case *Mapping:
+		entries := make([]Entry, len(content.entries))
+		for i, e := range content.entries {
+			entries[i] = Entry{e.Key, e.Value.Clone()}
+		}
+		v.ref = &Mapping{class: content.class, entries: entries, index: maps.Clone(content.index)}
+	}
+	return v
+}
+
+// CheckInsert returns an error if putting item into the List or Map container would
+// make something that cannot be printed or stored: a cycle, or too deep or large a tree.
+func CheckInsert(container, item Value) error {
+	budget := maxNodes
+	var fits func(v Value, depth int) bool
+	fits = func(v Value, depth int) bool {
+		if budget--; budget < 0 || depth > maxDepth || v.ref == container.ref {
+			return false
+		}
+		switch content := v.ref.(type) {
+		case *Collection:
+			return !slices.ContainsFunc(content.Items, func(v Value) bool { return !fits(v, depth+1) })
+		case *Mapping:
+			return !slices.ContainsFunc(content.entries, func(e Entry) bool { return !fits(e.Key, depth+1) || !fits(e.Value, depth+1) })
+		}
+		return true
+	}
+	if !fits(item, 1) {
+		return Unsupported("a collection that contains itself, nests over %d deep or holds over %d values", maxDepth, maxNodes)
+	}
+	return nil
+}
+
+const (
+	maxDepth = 1000 // Jackson's limit too
+	maxNodes = 10_000_000
+)

@@ -1,0 +1,195 @@
+package value
+
+import (
+	"math/big"
+	"strings"
+	"sync"
+
+	"github.com/taskrig/taskrig/internal/javaser"
+)
+
+// serialized belongs to a Json or Object variable, and to its copies. The
+// content is read when it is first needed, and never again.
+type serialized struct {
+	info    ObjectInfo
+	once    sync.Once
+	object  Value
+	err     error
+	resaved func() Value // of an Object in JSON that has been read
+}
+
+// Java returns the object that an expression sees for the variable v.
+// Anything that is not a variable is returned as it is.
+func (v Value) Java() (Value, error) {
+	switch {
+	case v.null:
+		return Value{}, nil
+	case v.kind != JSON && v.kind != Object:
+		v.transient = false
+		return v, nil
+	}
+	s, _ := v.ref.(*serialized)
+	s.once.Do(func() { s.read(v.kind, v.text) })
+	return s.object, s.err
+}
+
+func (s *serialized) read(kind Kind, content string) {
+	if kind == Object && s.info.Format != FormatJSON {
+		s.err = Unsupported("reading an Object in the format %s", s.info.Format)
+		return
+	}
+	plain, err := parseJSON(content)
+	switch {
+	case err != nil:
+		s.err = cannotRead(unparsable)
+	case kind == JSON:
+		s.object = plain.AsNode()
+	default:
+		s.object, s.err = bind(plain, s.info.TypeName)
+		s.resaved = sync.OnceValue(func() Value { return jsonObject(s.object) })
+	}
+}
+
+// Resaved returns an Object variable as Camunda writes it back after reading it.
+// One in JSON gets Jackson's spelling and the name of the class that was built;
+// Camunda keeps that only if the text differs. Any other variable stays as it is.
+func (v Value) Resaved() Value {
+	if v.kind != Object || v.null {
+		return v
+	}
+	if _, err := v.Java(); err == nil {
+		if s, _ := v.ref.(*serialized); s.resaved != nil {
+			return s.resaved().WithTransient(v.transient)
+		}
+	}
+	return v
+}
+
+// WithObject returns the Object variable v with new content, in the same format.
+func (v Value) WithObject(object Value) (Value, error) {
+	if v.ObjectInfo().Format == FormatJSON {
+		return jsonObject(object.Clone()).WithTransient(v.transient), nil
+	}
+	variable, err := object.Variable()
+	return variable.WithTransient(v.transient), err
+}
+
+// Variable returns the variable that Camunda stores for the Java object v.
+// A variable is returned as it is.
+func (v Value) Variable() (Value, error) {
+	switch {
+	case v.kind <= Object:
+		return v, nil
+	case v.kind == Node:
+		return OfJSON(v.String()), nil
+	}
+	var e javaser.Encoder
+	if err := encode(&e, v); err != nil {
+		return Value{}, err
+	}
+	return readObject(e.Stream(), ObjectInfo{v.Class(), FormatJava}, v.Clone()), nil
+}
+
+func jsonObject(object Value) Value {
+	return readObject(string(appendJSON(nil, object, spinStyle)), ObjectInfo{typeNameOf(object), FormatJSON}, object)
+}
+
+// readObject returns an Object variable whose content need not be read.
+func readObject(content string, info ObjectInfo, object Value) Value {
+	s := &serialized{info: info, object: object}
+	s.once.Do(func() {})
+	return Value{kind: Object, text: content, ref: s}
+}
+
+func encode(e *javaser.Encoder, v Value) error {
+	switch v.kind {
+	case Null:
+		e.Null()
+	case Boolean:
+		e.Boolean(v.Bool())
+	case Short:
+		e.Short(int16(v.bits))
+	case Integer:
+		e.Integer(int32(v.bits))
+	case Long:
+		e.Long(v.bits)
+	case Double:
+		e.Double(v.Float())
+	case String:
+		e.String(v.text)
+	case Date:
+		e.Date(v.Time())
+	case DateTime:
+		e.DateTime(v.Time())
+	case Bytes:
+		e.Bytes(v.text)
+	case BigInteger:
+		n, _ := new(big.Int).SetString(v.text, 10)
+		e.BigInteger(n)
+	case List, Map:
+		return encodeContainer(e, v)
+	case Host:
+		return Unsupported("storing a %s in a variable", v.Class())
+	default:
+		return &conversionError{"serialize", v.Class()}
+	}
+	return nil
+}
+
+func encodeContainer(e *javaser.Encoder, v Value) (err error) {
+	var size int
+	if v.kind == List {
+		size = len(v.Collection().Items)
+	} else {
+		size = v.Mapping().Len()
+	}
+	known := e.Container(v.Class(), v.ref, size, func() {
+		for part := range v.parts {
+			if err = encode(e, part); err != nil {
+				return
+			}
+		}
+	})
+	if known {
+		return err
+	}
+	if part, found := v.find(func(v Value) bool { return v.kind == Node }); found {
+		return encode(e, part)
+	}
+	if strings.HasPrefix(v.Class(), "java.util.") && strings.Contains(v.Class(), "Map$") {
+		// A map's keySet or values is not Serializable, so Camunda tries XML.
+		return &conversionError{"serialize", "SPIN/DOM-XML-01030 Cannot create context"}
+	}
+	return Unsupported("storing a %s in a variable", v.Class())
+}
+
+// parts yields the items of a List, or the keys and values of a Map in turn.
+func (v Value) parts(yield func(Value) bool) {
+	switch v.kind {
+	case List:
+		for _, item := range v.Collection().Items {
+			if !yield(item) {
+				return
+			}
+		}
+	case Map:
+		for _, e := range v.Mapping().Entries() {
+			if !yield(e.Key) || !yield(e.Value) {
+				return
+			}
+		}
+	}
+}
+
+// find returns v or the first value inside it that matches.
+func (v Value) find(matches func(Value) bool) (Value, bool) {
+	if matches(v) {
+		return v, true
+	}
+	for part := range v.parts {
+		if found, ok := part.find(matches); ok {
+			return found, true
+		}
+	}
+	return Value{}, false
+}
