@@ -1,0 +1,65 @@
+/** Indexes the page's records. Ids are users' text, so they key Maps and never objects. */
+function load(text) {
+  const data = { live: false, suites: new Map(), models: new Map(), sweeps: new Map(), scenarios: new Map() };
+  // A process that was killed may have left an unfinished line.
+  for (const record of text.split("\n").filter((line) => line.endsWith("}}")).map((line) => JSON.parse(line))) {
+    data.live = record.suite === "live";
+    if (record.start) data.suites.set(record.suite, record.start);
+    if (record.model && !data.models.has(record.model.id)) data.models.set(record.model.id, indexModel(record.model));
+    if (record.scenario) addScenario(data, record.suite, record.scenario);
+  }
+  data.models = new Map([...data.models].sort(([, a], [, b]) => a.title.localeCompare(b.title)));
+  data.failed = [...data.scenarios.values()].filter((scenario) => scenario.failed);
+  return data;
+}
+
+function indexModel(model) {
+  const processes = model.processes ?? [];
+  const target = (item) => ({ ...item, scenarios: new Set(), modes: new Map(item.modes?.map((mode) => [mode, new Set()])) });
+  const elements = processes.flatMap((process) => process.elements ?? []).map(target);
+  const flows = processes.flatMap((process) => process.flows ?? []).map(target);
+  return {
+    ...model, elements, flows,
+    title: processes.map((process) => process.name).join(", ") || model.file,
+    targets: new Map([...elements, ...flows].map((item) => [item.id, item])),
+    instances: [],
+  };
+}
+
+function addScenario(data, suite, scenario) {
+  scenario.instances ??= [];
+  scenario.timeline ??= [];
+  scenario.suite = data.suites.get(suite)?.name;
+  scenario.key = data.live ? scenario.instances[0].id : String(data.scenarios.size + 1);
+  data.scenarios.set(scenario.key, scenario);
+  for (const instance of scenario.instances) {
+    const model = data.models.get(instance.model);
+    if (!model) continue;
+    model.instances.push(instance);
+    for (const id of [...(instance.elements ?? []), ...(instance.flows ?? [])]) model.targets.get(id).scenarios.add(scenario);
+    for (const [task, modes] of Object.entries(instance.modes ?? {})) {
+      for (const mode of modes) model.targets.get(task).modes.get(mode)?.add(scenario);
+    }
+  }
+  if (scenario.case) {
+    const key = (scenario.sweepKey = `${suite} ${scenario.case.sweep}`);
+    if (!data.sweeps.has(key)) data.sweeps.set(key, { key, title: scenario.case.sweep, cases: [] });
+    data.sweeps.get(key).cases.push(scenario);
+  }
+}
+
+/** Returns the three shares of some models, each as {title, covered, total}. */
+function coverage(models) {
+  const share = (title, setsOf) => {
+    const sets = models.flatMap(setsOf);
+    return { title, covered: sets.filter((set) => set.size).length, total: sets.length };
+  };
+  return [
+    share("Elements", (model) => model.elements.map((element) => element.scenarios)),
+    share("Flows", (model) => model.flows.map((flow) => flow.scenarios)),
+    share("Failure modes", (model) => model.elements.flatMap((element) => [...element.modes.values()])),
+  ];
+}
+
+const nameOf = (target) => target.name?.replace(/\s+/g, " ") || target.id;
+const runNoun = () => (data.live ? "instance" : "scenario");

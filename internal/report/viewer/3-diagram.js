@@ -1,0 +1,89 @@
+/** Returns a drawing's SVG, with paint(id) giving each element's {tone, badge, tip}. */
+function painted(drawing, paint) {
+  const holder = document.createElement("template");
+  holder.innerHTML = drawing.svg; // the page's only markup from a record; package diagram has escaped it
+  const svg = holder.content.firstElementChild;
+  const make = (tag) => document.createElementNS(svg.namespaceURI, tag);
+  for (const group of svg.querySelectorAll("[data-id]")) {
+    const { tone, badge, tip } = paint(group.dataset.id) ?? {};
+    if (tone) group.classList.add(tone);
+    if (badge) group.dataset.badge = badge;
+    if (tip) group.prepend(fill(make("title"), tip));
+  }
+  return svg;
+}
+
+/** Badges sit on a shape's corner, which is known only once it is in the document. */
+function addBadges(svg) {
+  const corners = [...svg.querySelectorAll(".node[data-badge]")].map((group) => [group, group.querySelector(".body").getBBox()]);
+  for (const [group, box] of corners) {
+    const badge = document.createElementNS(svg.namespaceURI, "foreignObject");
+    for (const [name, value] of Object.entries({ x: box.x + box.width - 42, y: box.y - 9, width: 70, height: 18 })) badge.setAttribute(name, value);
+    group.append(fill(badge, h(".badge", null, h("span", null, group.dataset.badge))));
+  }
+}
+
+// How each diagram was left, so that the live view keeps its place when it redraws.
+const views = new Map();
+
+/** A model's drawings with tabs, zoom and panning. The result's reveal(id) shows an element. */
+function diagram(model, paint, legend, onSelect, firstElement) {
+  const drawings = model.drawings ?? [];
+  if (!drawings.length) return Object.assign(h("p.muted", null, "This file has nothing to draw."), { reveal() {} });
+  const holding = (id) => drawings.find((drawing) => drawing.svg.includes(`data-id="${id}"`));
+  const key = location.hash + model.id;
+  if (!views.has(key)) views.set(key, { drawing: (holding(firstElement) ?? drawings[0]).id, left: 0, top: 0 });
+  const view = views.get(key);
+  const tabs = h(".tabs");
+  const port = h(".port", { tabindex: 0, onscroll: () => Object.assign(view, { left: port.scrollLeft, top: port.scrollTop }) });
+  let svg;
+
+  const fitting = () => Math.min(1.25, (port.clientWidth - 2) / svg.viewBox.baseVal.width);
+  function zoom(scale, x = port.clientWidth / 2, y = port.clientHeight / 2) {
+    const before = view.scale ?? fitting();
+    view.scale = Math.min(4, Math.max(Math.min(0.1, fitting()), scale(before)));
+    const [left, top] = [port.scrollLeft + x, port.scrollTop + y].map((offset) => (offset * view.scale) / before);
+    svg.style.width = svg.viewBox.baseVal.width * view.scale + "px";
+    port.scrollTo(left - x, top - y);
+  }
+  function show(drawing) {
+    if (drawing.id !== view.drawing) Object.assign(view, { drawing: drawing.id, scale: undefined, left: 0, top: 0 });
+    fill(port, (svg = painted(drawing, paint)));
+    svg.style.width = svg.viewBox.baseVal.width * (view.scale ?? fitting()) + "px";
+    addBadges(svg);
+    port.scrollTo(view.left, view.top);
+    fill(tabs, drawings.length > 1 && drawings.map((d) => h("button", { "aria-pressed": String(d === drawing), onclick: () => show(d) }, d.title)));
+  }
+  function select(group) {
+    svg.querySelector(".selected")?.classList.remove("selected");
+    group.classList.add("selected");
+    onSelect?.(group.dataset.id);
+  }
+  function reveal(id) {
+    if (!holding(id)) return;
+    show(holding(id));
+    const group = svg.querySelector(`[data-id="${CSS.escape(id)}"]`);
+    select(group);
+    group.scrollIntoView({ block: "center", inline: "center" });
+  }
+
+  port.onclick = ({ target }) => target.closest("[data-id]") && select(target.closest("[data-id]"));
+  port.ondblclick = ({ target }) => {
+    const inside = drawings.find((drawing) => drawing.id === target.closest("[data-id]")?.dataset.id);
+    if (inside) show(inside);
+  };
+  port.onmousemove = (event) => event.buttons === 1 && port.scrollBy(-event.movementX, -event.movementY);
+  port.onwheel = (event) => {
+    if (!event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    const { x, y } = port.getBoundingClientRect();
+    zoom((scale) => scale * Math.exp(-event.deltaY / 400), event.clientX - x, event.clientY - y);
+  };
+  queueMicrotask(() => show(drawings.find((drawing) => drawing.id === view.drawing)));
+
+  const button = (text, label, scale) => h("button", { "aria-label": label, title: label, onclick: () => zoom(scale) }, text);
+  return Object.assign(h(".card.diagram", null, tabs, port, h(".toolbar", null,
+    h(".legend", null, legend.map(([tone, text]) => h("span." + tone, null, text))),
+    button("−", "Zoom out", (scale) => scale / 1.4), button("+", "Zoom in", (scale) => scale * 1.4), button("Fit", "Fit to width", fitting),
+  )), { reveal });
+}
