@@ -1,7 +1,5 @@
 package bpmn
 
-import "slices"
-
 // ErrorCatcher returns the boundary event, or the start event of an event
 // subprocess, that catches a BPMN error thrown at e. It returns nil when the
 // error leaves the process; the search then goes on at the calling call activity.
@@ -30,7 +28,7 @@ func (e *Element) ErrorCatchers() []*Element {
 			break
 		}
 	}
-	return slices.Clip(catchers)
+	return catchers
 }
 
 // errorCatchers yields the error events around e in the order that Camunda tries them.
@@ -40,7 +38,7 @@ func (e *Element) errorCatchers(yield func(*Element) bool) {
 		for _, kind := range [...]Kind{StartEvent, BoundaryEvent} {
 			for _, catchAll := range [...]bool{false, true} {
 				for _, c := range scope.Catchers {
-					if c.Trigger() != Error || c.Kind != kind || (c.Event.Code == "") != catchAll {
+					if c.Trigger() != Error || c.Event.emptyCode || c.Kind != kind || (c.Event.Code == "") != catchAll {
 						continue
 					}
 					if c.Parent == from { // an event subprocess never catches its own errors

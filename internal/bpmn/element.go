@@ -39,6 +39,8 @@ var kindNames = [...]string{
 // String returns the kind in words, such as "service task".
 func (k Kind) String() string { return kindNames[k] }
 
+func (k Kind) IsGateway() bool { return k >= ExclusiveGateway }
+
 // An Element is a flow node or a scope, in the tree that Camunda builds.
 //
 // A multi-instance activity is two elements. The body, with the id
@@ -47,6 +49,7 @@ func (k Kind) String() string { return kindNames[k] }
 // has the rest and the async flags of the loop characteristics.
 type Element struct {
 	ID, Name      string
+	HasName       bool // even an empty one
 	Documentation string
 	Kind          Kind
 	Type          string // Camunda's activityType, such as "boundaryTimer"
@@ -79,7 +82,8 @@ type Element struct {
 	AsyncBefore, AsyncAfter bool
 	Exclusive               bool
 	JobPriority             *Expr
-	JobRetryCycle           *Expr // camunda:failedJobRetryTimeCycle
+	JobRetryCycle           *Expr     // camunda:failedJobRetryTimeCycle, where Camunda heeds it
+	DeclaredRetryCycle      *Property // the same as written, heeded or not
 
 	Inputs, Outputs []Parameter
 	Listeners       []*Listener // execution listeners
@@ -91,6 +95,8 @@ type Element struct {
 	Form           *Form // user tasks and start events
 	Call           *Call
 	Loop           *Loop // multi-instance bodies
+
+	offset int // in the file, for document order
 }
 
 // Outer returns the multi-instance body around e, or else e.
@@ -128,6 +134,7 @@ func (e *Element) External() *External {
 // A Property is a camunda:property. Of two with one name, the later counts.
 type Property struct {
 	Name, Value string
+	NoValue     bool // Camunda reports null
 	Line        int
 }
 

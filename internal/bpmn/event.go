@@ -50,6 +50,8 @@ type Event struct {
 	LinkName string
 
 	Compensates *Element // the activityRef of a compensation throw; nil means the whole scope
+
+	emptyCode bool // errorCode="" matches no error, unlike a missing errorCode
 }
 
 // A TimerKind tells how a timer's text is read.

@@ -45,9 +45,10 @@ type Process struct {
 	Flows    []*Flow    // by Flow.Index
 
 	VersionTag          string
+	HasVersionTag       bool // even an empty one
 	HistoryTimeToLive   *int // days
 	StartableInTasklist bool
-	TaskPriority        *Expr
+	TaskPriority        *Expr // like every priority, an expression or an integer's text
 	JobPriority         *Expr
 
 	elements map[string]*Element
@@ -62,7 +63,8 @@ func (p *Process) Element(id string) *Element { return p.elements[id] }
 func (p *Process) Flow(id string) *Flow { return p.flows[id] }
 
 // A Flow is a sequence flow. One that ends at a link throw event leads, as in
-// Camunda, straight to the matching catch event.
+// Camunda, straight to the matching catch event. One that leaves an event-based
+// gateway is never taken, and has neither condition nor listeners.
 type Flow struct {
 	ID, Name       string
 	Line, Index    int
@@ -78,12 +80,12 @@ type Expr struct {
 	Index int // in Model.Expressions, so that a user can keep compiled forms in a slice
 }
 
-// A Script is inline source or the name of a resource that holds it. Camunda
-// evaluates Language, Source and Resource as expressions when they contain one.
+// A Script is inline source or the name of a resource that holds it.
 type Script struct {
 	Language string // as written; "juel" when a script task names none
 	Source   string
-	Resource string
+	Resource string // wins over Source
+	Dynamic  *Expr  // set when an expression gives the resource's name, or else the source
 	Line     int
 }
 

@@ -1,11 +1,21 @@
 package bpmn
 
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
 // A Problem is one thing that Camunda objects to in a model.
 type Problem struct {
-	Message      string // Camunda's text
-	Line, Column int    // of the end of the element's start tag, as Camunda reports them
-	Element      string // Camunda's mainElementId; may be empty
+	// These are as Camunda reports them; any but Message may be missing.
+	Message      string
+	Line, Column int
+	Element      string // mainElementId
 	ElementIDs   []string
+
+	// At is where a person should look: always a line, and the nearest element with an id.
+	At Ref
 }
 
 // A RefusalKind tells how Camunda answers a deployment that it refuses.
@@ -24,10 +34,31 @@ const (
 type Refusal struct {
 	File     string
 	Kind     RefusalKind
-	Message  string // the message of Camunda's answer
-	Errors   []Problem
+	Message  string    // the message of Camunda's answer
+	Errors   []Problem // as in the details of that answer
 	Warnings []Problem
+	// Further holds the errors that Camunda would name only once Errors are
+	// mended, as it gives up at the first fault of certain kinds.
+	Further []Problem
 }
 
-// Error lists the errors, each with file, line and element.
-func (r *Refusal) Error() string { return r.Message }
+// All returns every error, in the order of their lines.
+func (r *Refusal) All() []Problem {
+	all := slices.Concat(r.Errors, r.Further)
+	slices.SortStableFunc(all, func(a, b Problem) int { return a.At.Line - b.At.Line })
+	return all
+}
+
+// Error lists every error with its file, line and element.
+func (r *Refusal) Error() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Camunda refuses to deploy %s:", r.File)
+	for _, p := range r.All() {
+		fmt.Fprintf(&text, "\n%s:%d: ", r.File, p.At.Line)
+		if p.At.ID != "" {
+			text.WriteString(p.At.ID + ": ")
+		}
+		text.WriteString(p.Message)
+	}
+	return text.String()
+}

@@ -1,0 +1,38 @@
+package bpmn
+
+func (e *Element) readAsync(n *node) {
+	exclusive, set := lookupExt(n, "exclusive")
+	e.Exclusive = !set || exclusive == "true"
+	e.AsyncBefore = ext(n, "asyncBefore") == "true" || ext(n, "async") == "true"
+	e.AsyncAfter = ext(n, "asyncAfter") == "true"
+}
+
+// retryCycles reads the camunda:failedJobRetryTimeCycle of e, and of its multi-instance body.
+func (b *builder) retryCycles(n *node, e *Element) {
+	if body := e.Outer(); body != e {
+		b.retryCycle(n, body, e.Kind)
+		n = first(n.Named("multiInstanceLoopCharacteristics"))
+	}
+	b.retryCycle(n, e, e.Kind)
+}
+
+func (b *builder) retryCycle(n *node, e *Element, kind Kind) {
+	const name = "failedJobRetryTimeCycle"
+	container := extensions(n)
+	cycles := extChildren(container, name)
+	if legacy := first(container.Named(name)); legacy != nil && legacy.Space == "http://www.camunda.com/fox" {
+		cycles = []*node{legacy}
+	}
+	heeded := kind != ManualTask && (e.AsyncBefore || e.AsyncAfter || e.Trigger() == Timer || kind == ThrowEvent)
+	if heeded {
+		b.single(cycles)
+	}
+	cycle := first(cycles)
+	if cycle == nil || cycle.Text == "" {
+		return
+	}
+	e.DeclaredRetryCycle = &Property{Name: name, Value: cycle.Text, Line: cycle.Line}
+	if heeded {
+		e.JobRetryCycle = b.expr(cycle, cycle.Text)
+	}
+}
