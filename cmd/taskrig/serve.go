@@ -1,0 +1,82 @@
+package main
+
+import (
+	"fmt"
+	"log"
+	"net"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/taskrig/taskrig/internal/serve"
+)
+
+type serveFlags struct {
+	serve.Config
+	listen, stubs string
+}
+
+func serveCommand() *cobra.Command {
+	var flags serveFlags
+	command := &cobra.Command{
+		Use:   "serve [MODEL|DIR...]",
+		Short: "Serve a fake Camunda 7 engine, in memory",
+		Long: `Serve Camunda 7's REST API under /engine-rest, for workers in any language,
+and a live view of its instances under /taskrig/. Nothing is kept on disk.
+
+The models are deployed at the start. A process in them that has no
+historyTimeToLive, which Camunda would refuse, gets one, and a note says so.`,
+		Example: `  taskrig serve order.bpmn
+  taskrig serve models/ --listen 127.0.0.1:9090 --stubs stubs.json
+
+  # Move the clock forward
+  curl -X PUT localhost:8080/taskrig/clock -d '{"time":"2030-01-01T00:00:00Z"}'
+
+  # Lose the answer to the next report on a topic
+  curl localhost:8080/taskrig/faults -d '{"fault":"response-lost","target":"charge-card"}'
+
+  # Stand in for a Java delegate or a DMN decision
+  curl -X PUT localhost:8080/taskrig/stubs/RateRisk -d '{"variables":{"risk":"low"}}'`,
+		ValidArgsFunction: completeModels,
+		RunE:              flags.run,
+	}
+	set := command.Flags()
+	set.StringVar(&flags.listen, "listen", "127.0.0.1:8080", "the `address` to listen on; port 0 picks a free one")
+	set.BoolVar(&flags.Manual, "manual", false, "stop the clock, and run no job by itself")
+	set.StringVar(&flags.stubs, "stubs", "", "a JSON `file` of stubs for what needs a JVM, by name")
+	set.StringSliceVar(&flags.Hosts, "allow-host", nil, "a public host `name` by which clients may address the server")
+	_ = command.MarkFlagFilename("stubs", "json") // fails only for an unknown flag
+	return command
+}
+
+func (f *serveFlags) run(command *cobra.Command, models []string) error {
+	ctx, stop := untilSignal(command.Context())
+	defer stop()
+	f.Log = log.New(command.ErrOrStderr(), "", log.Ltime)
+	server := serve.New(f.Config)
+	defer server.Close()
+
+	if f.stubs != "" {
+		document, err := os.ReadFile(f.stubs)
+		if err != nil {
+			return err
+		}
+		if err := server.Stubs(document); err != nil {
+			return fmt.Errorf("%s: %w", f.stubs, err)
+		}
+	}
+	if len(models) > 0 {
+		if _, err := server.Deploy(ctx, models); err != nil {
+			return err
+		}
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", f.listen)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
+		f.Log.Printf("%s can be reached from other machines, and asks for no password", listener.Addr())
+	}
+	fmt.Fprintf(command.OutOrStdout(), "REST API:  http://%s/engine-rest\nLive view: http://%[1]s/taskrig/\n", listener.Addr())
+	return server.Serve(ctx, listener)
+}

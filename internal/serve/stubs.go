@@ -1,0 +1,94 @@
+package serve
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/taskrig/taskrig/engine"
+	"github.com/taskrig/taskrig/engine/fake"
+)
+
+const stubExample = `{"variables":{"approved":true}}, {"bpmnError":"declined"} or {"error":"no answer"}`
+
+// A stub is a fixed answer in place of what needs a JVM.
+type stub struct {
+	Variables map[string]jsontext.Value `json:"variables"`
+	BPMNError string                    `json:"bpmnError"` // the code to throw
+	Error     string                    `json:"error"`     // the failure's message, or the BPMN error's
+}
+
+// Stubs installs the stubs of a JSON object whose keys are their names.
+func (s *Server) Stubs(document []byte) error {
+	var stubs map[string]stub
+	if err := json.Unmarshal(document, &stubs, json.RejectUnknownMembers(true)); err != nil {
+		return fmt.Errorf("%w; a stub is one of %s", err, stubExample)
+	}
+	for name, answer := range stubs {
+		if err := s.install(name, answer); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Server) putStub(w http.ResponseWriter, r *http.Request) error {
+	var answer stub
+	if err := readJSON(r, &answer, stubExample); err != nil {
+		return err
+	}
+	if err := s.install(r.PathValue("name"), answer); err != nil {
+		return err
+	}
+	w.WriteHeader(http.StatusNoContent)
+	return nil
+}
+
+func (s *Server) install(name string, answer stub) error {
+	if name == "" {
+		return errors.New("a stub needs a name: an element's id or name, or a class, bean, decision or process key")
+	}
+	variables := map[string]any{}
+	for variable, raw := range answer.Variables {
+		value, err := variableValue(raw)
+		if err != nil {
+			return fmt.Errorf("stub %q, variable %q: %w", name, variable, err)
+		}
+		variables[variable] = value
+	}
+	s.engine.Stub(name, func(call *fake.Call) error {
+		for variable, value := range variables {
+			call.Set(variable, value)
+		}
+		switch {
+		case answer.BPMNError != "":
+			return fake.BPMNError(answer.BPMNError, answer.Error)
+		case answer.Error != "":
+			return errors.New(answer.Error)
+		}
+		return nil
+	})
+	return nil
+}
+
+// variableValue reads a variable as the REST API writes it, {"type": …, "value": …},
+// or as a bare JSON value.
+func variableValue(raw jsontext.Value) (engine.Value, error) {
+	var typed engine.Value
+	if json.Unmarshal(raw, &typed, json.RejectUnknownMembers(true)) == nil && typed.Raw != nil {
+		return typed, nil
+	}
+	return engine.ValueOf(raw)
+}
+
+// explain words the engine's complaint for someone who writes no Go.
+func explain(err error) string {
+	if missing, ok := errors.AsType[*fake.MissingStubError](err); ok {
+		return fmt.Sprintf("%s needs a stub for its %s: start with --stubs FILE, or PUT /taskrig/stubs/%s with {}",
+			missing.ElementID, missing.Needs, missing.ElementID)
+	}
+	return err.Error()
+}
