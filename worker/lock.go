@@ -1,0 +1,149 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/taskrig/taskrig/engine"
+)
+
+const (
+	// A lock is renewed after a third of its duration, which leaves time to try again.
+	renewalsPerLock = 3
+
+	minRequestTimeout = 2 * time.Second
+	maxRequestTimeout = 30 * time.Second
+)
+
+var errLockExpired = fmt.Errorf("%w: it expired while the engine could not be reached", ErrLockLost)
+
+// A lock is what the worker knows of a task's lock, on its own clock.
+type lock struct {
+	renewAt, expires time.Time
+	lost             error // ErrTaskCancelled, ErrLockLost or errLockExpired
+}
+
+func (l *lock) grant(at time.Time, duration time.Duration) {
+	*l = lock{renewAt: at.Add(duration / renewalsPerLock), expires: at.Add(duration)}
+}
+
+// taken reports whether the engine has said that the task is not this worker's.
+// A lock that merely expired is still good for a report, and can be renewed.
+func (l *lock) taken() bool { return l.lost != nil && !errors.Is(l.lost, errLockExpired) }
+
+// keepLock renews the lock until a or b is closed, the deadline (if any) has
+// come, or the lock is lost in this call.
+func (d *delivery) keepLock(a, b <-chan struct{}, deadline time.Time) {
+	for !isClosed(a) && !isClosed(b) {
+		wake := d.lock.renewAt
+		last := !deadline.IsZero() && !deadline.After(wake)
+		if last {
+			wake = deadline
+		}
+		timer := time.NewTimer(time.Until(wake))
+		select {
+		case <-a:
+		case <-b:
+		case <-timer.C:
+			if last {
+				return
+			}
+			held := d.lock.lost == nil
+			if !isClosed(a) && !d.renew() && held && d.lock.lost != nil {
+				return
+			}
+		}
+		timer.Stop()
+	}
+}
+
+func (d *delivery) renewIfDue() {
+	if !time.Now().Before(d.lock.renewAt) {
+		d.renew()
+	}
+}
+
+// renew makes one attempt, and sets the time of the next.
+func (d *delivery) renew() bool {
+	duration, sent := d.topic.LockDuration, time.Now()
+	if d.lock.taken() && !d.fetchedAgain() {
+		d.lock.renewAt = sent.Add(duration / renewalsPerLock)
+		return false
+	}
+	err := d.extendLock()
+	now := time.Now()
+	switch {
+	case err == nil:
+		d.lock.grant(sent, duration)
+		// With a round trip as long as the lock, still leave time for other things.
+		d.lock.renewAt = latest(d.lock.renewAt, now.Add(duration/10))
+		return true
+	case errors.Is(err, engine.ErrNotFound):
+		d.lock.lost = ErrTaskCancelled
+	case errors.Is(err, engine.ErrLockedByAnother):
+		d.lock.lost = ErrLockLost
+	case !now.Before(d.lock.expires) && d.lock.lost == nil:
+		d.lock.lost = errLockExpired // another replica may have the task by now
+	}
+	d.log(slog.LevelDebug, "cannot renew the lock", "error", err)
+	d.lock.renewAt = now.Add(min(duration/12, maxErrorPause))
+	if d.lock.lost == nil {
+		d.lock.renewAt = earliest(d.lock.renewAt, d.lock.expires)
+	}
+	return false
+}
+
+func (d *delivery) extendLock() error {
+	client, id, duration := d.session.worker.client, d.session.config.id, d.topic.LockDuration
+	timeout := duration / 4
+	if d.lock.lost == nil {
+		timeout = min(timeout, time.Until(d.lock.expires))
+	}
+	return d.session.request(requestTimeout(timeout), func(ctx context.Context) error {
+		err := client.ExtendLock(ctx, d.task.ID, id, duration)
+		if isLockExpired(err) || isSuspended(err) {
+			// The engine checks the owner first, so this takes the task from nobody.
+			return client.Lock(ctx, d.task.ID, id, duration)
+		}
+		return err
+	})
+}
+
+// fetchedAgain reports whether one of the worker's fetches has locked the task
+// anew since this delivery last held it.
+func (d *delivery) fetchedAgain() bool {
+	d.session.mu.Lock()
+	defer d.session.mu.Unlock()
+	return d.again != nil && d.again.lock.expires.After(d.lock.expires)
+}
+
+// requestTimeout keeps a share of the lock duration within what suits a request.
+func requestTimeout(d time.Duration) time.Duration {
+	return min(max(d, minRequestTimeout), maxRequestTimeout)
+}
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
+
+func earliest(a, b time.Time) time.Time {
+	if a.Before(b) {
+		return a
+	}
+	return b
+}
+
+func latest(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
