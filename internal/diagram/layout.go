@@ -70,6 +70,11 @@ func inFlowOrder(scope *bpmn.Element) []*bpmn.Element {
 			}
 		}
 	}
+	for _, e := range scope.Children {
+		if e.Loop != nil { // a multi-instance body also holds its activity's compensation handler
+			order = append(order, e.Children[1:]...)
+		}
+	}
 	return order
 }
 
@@ -163,7 +168,8 @@ func (l *layout) connect(flow *bpmn.Flow) {
 	from, to := l.bounds[flow.Source], l.bounds[flow.Target]
 	source, target := l.centreOf(flow.Source), l.centreOf(flow.Target)
 	start, end := bpmn.Point{X: from.X + from.Width, Y: source.Y}, bpmn.Point{X: to.X, Y: target.Y}
-	exit, entry, gap := source.X+columnWidth/2-15, target.X-columnWidth/2, source.Y+rowHeight/2+10
+	exit, entry, gap := source.X+columnWidth/2-25, target.X-columnWidth/2, source.Y+rowHeight/2+15
+	entry += float64(l.cells[flow.Source].row%4*8 - 12) // flows from different rows keep apart
 
 	var points []bpmn.Point
 	switch {

@@ -1,7 +1,9 @@
 package diagram
 
 import (
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/taskrig/taskrig/internal/bpmn"
 )
@@ -66,8 +68,9 @@ func (c *canvas) activity(s bpmn.Shape) {
 	if s.Tag == "transaction" {
 		c.rect(inset(b, 3), cornerRadius-2, "outline")
 	}
-	c.stamp(taskGlyph(s.Tag), bpmn.Point{X: b.X + 15, Y: b.Y + 14}, 1, 0, classIf(s.Tag == "sendTask", "solid"))
-	c.text(s.Text, inset(b, 4), classIf(expanded, "heading"))
+	icon := taskGlyph(s.Tag)
+	c.stamp(icon, bpmn.Point{X: b.X + 14, Y: b.Y + 12}, 0.9, 0, classIf(s.Tag == "sendTask", "solid"))
+	c.text(s.Text, inset(b, 3), classIf(expanded, "heading")+classIf(icon != "", " lowered")+classIf(isCramped(s.Text, b), " small"))
 
 	const markerWidth = 18
 	markers := activityMarkers(s, s.Tag == "callActivity" || holdsOthers && !expanded)
@@ -77,6 +80,13 @@ func (c *canvas) activity(s bpmn.Shape) {
 		c.stamp(marker, at, 0.9, 0, "")
 		at.X += markerWidth
 	}
+}
+
+// isCramped guesses whether a name would overflow its shape, or break within a word.
+func isCramped(name string, b bpmn.Bounds) bool {
+	const letterWidth, letterArea = 6.6, 190
+	isLong := func(word string) bool { return float64(utf8.RuneCountInString(word))*letterWidth > b.Width }
+	return slices.ContainsFunc(strings.Fields(name), isLong) || float64(utf8.RuneCountInString(name))*letterArea > b.Width*b.Height
 }
 
 func activityMarkers(s bpmn.Shape, collapsed bool) []glyph {

@@ -28,7 +28,7 @@ func (s *Server) showLive(w http.ResponseWriter, r *http.Request) error {
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("X-Frame-Options", "DENY")
+	w.Header().Set("X-Frame-Options", "SAMEORIGIN")
 	_, _ = w.Write(page) // a browser that has gone needs no answer
 	return nil
 }

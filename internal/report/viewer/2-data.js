@@ -18,10 +18,16 @@ function indexModel(model) {
   const target = (item) => ({ ...item, scenarios: new Set(), modes: new Map(item.modes?.map((mode) => [mode, new Set()])) });
   const elements = processes.flatMap((process) => process.elements ?? []).map(target);
   const flows = processes.flatMap((process) => process.flows ?? []).map(target);
+  const drawings = model.drawings ?? [];
+  const targets = new Map([...elements, ...flows].map((item) => [item.id, item]));
+  for (const drawing of drawings) {
+    const inside = [...drawing.svg.matchAll(/<g class="[^"]*" data-id="([^"]*)"/g)].map(([, id]) => id);
+    drawing.ids = new Set(inside);
+    if (targets.has(drawing.id)) targets.get(drawing.id).inside = inside.map((id) => targets.get(id)).filter(Boolean);
+  }
   return {
-    ...model, elements, flows,
+    ...model, elements, flows, drawings, targets,
     title: processes.map((process) => process.name).join(", ") || model.file,
-    targets: new Map([...elements, ...flows].map((item) => [item.id, item])),
     instances: [],
   };
 }

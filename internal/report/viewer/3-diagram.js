@@ -28,9 +28,9 @@ const views = new Map();
 
 /** A model's drawings with tabs, zoom and panning. The result's reveal(id) shows an element. */
 function diagram(model, paint, legend, onSelect, firstElement) {
-  const drawings = model.drawings ?? [];
+  const { drawings } = model;
   if (!drawings.length) return Object.assign(h("p.muted", null, "This file has nothing to draw."), { reveal() {} });
-  const holding = (id) => drawings.find((drawing) => drawing.svg.includes(`data-id="${id}"`));
+  const holding = (id) => drawings.find((drawing) => drawing.ids.has(id));
   const key = location.hash + model.id;
   if (!views.has(key)) views.set(key, { drawing: (holding(firstElement) ?? drawings[0]).id, left: 0, top: 0 });
   const view = views.get(key);

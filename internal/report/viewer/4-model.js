@@ -20,6 +20,10 @@ function modelPaint(model) {
     if (incidents.has(id)) return { tone: "bad", badge: counted(incidents.get(id), "incident"), tip };
     if (waiting.has(id)) return { tone: "waiting", badge: number(waiting.get(id)), tip };
     if (!target.scenarios.size) return { tone: data.live ? "idle" : "missed", tip };
+    if (!data.live && target.inside) {
+      const share = { covered: target.inside.filter((item) => item.scenarios.size).length, total: target.inside.length };
+      return { tone: share.covered < share.total ? "warn" : "good", badge: percent(share), tip };
+    }
     if (data.live || !target.modes.size) return { tone: "good", tip };
     const met = [...target.modes.values()].filter((scenarios) => scenarios.size).length;
     return { tone: met < target.modes.size ? "warn" : "good", badge: `${met}/${target.modes.size}`, tip };
@@ -27,7 +31,7 @@ function modelPaint(model) {
 }
 
 const pathLegend = [["good", "passed"], ["waiting", "waiting"], ["bad", "incident"], ["idle", "not reached"]];
-const coverageLegend = [["good", "reached"], ["warn", "failure modes untested"], ["missed", "never reached"]];
+const coverageLegend = [["good", "reached"], ["warn", "in part: failure modes or contents are missing"], ["missed", "never reached"]];
 
 function modeChips(model, task) {
   return [...task.modes].map(([mode, scenarios]) => scenarios.size
@@ -68,7 +72,7 @@ function modelPage(id) {
 
 function modelCard(model) {
   return h("a.card.model", { href: address("model", model.id) },
-    h(".thumbnail", null, model.drawings?.length > 0 && painted(model.drawings[0], modelPaint(model))),
+    h(".thumbnail", null, model.drawings.length > 0 && painted(model.drawings[0], modelPaint(model))),
     h("h3", null, model.title), h("p.muted", null, model.file),
     coverage([model]).map((share) => h(".share", null, h("span", null, share.title), bar(share), h("b", null, percent(share)))));
 }
