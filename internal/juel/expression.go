@@ -1,34 +1,99 @@
-// Package juel evaluates the expression language of Camunda 7.
+// Package juel evaluates the expression language of Camunda 7, with its
+// coercions and the texts of its errors.
 package juel
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"sync"
 
+	"github.com/taskrig/taskrig/internal/java"
 	"github.com/taskrig/taskrig/internal/value"
 )
 
 // Expression is a compiled text with any number of ${...} parts. It is immutable.
-type Expression struct{ source string }
+type Expression struct {
+	source      string
+	root        *node
+	literal     bool
+	mutates     bool
+	identifiers []string
+	receivers   []string
+}
 
-// Compile parses source. The error's text is Camunda's.
-func Compile(source string) (*Expression, error) { return &Expression{source: source}, nil }
+// Compile parses source. The error's text is Camunda's. An expression may nest 1,000 deep.
+func Compile(source string) (*Expression, error) {
+	p := parser{Expression: &Expression{source: source}, scanner: scanner{source: source}}
+	p.root = p.template()
+	switch {
+	case p.err != nil:
+		return nil, p.err
+	case p.badFunction != nil:
+		return nil, p.badFunction
+	}
+	return p.Expression, nil
+}
 
 // String returns the source text.
 func (e *Expression) String() string { return e.source }
 
 // IsLiteral reports whether the text holds no ${...} part.
-func (e *Expression) IsLiteral() bool { return false }
+func (e *Expression) IsLiteral() bool { return e.literal }
 
 // Identifiers returns the variables and beans that e names, in order of first use.
-func (e *Expression) Identifiers() []string { return nil }
+func (e *Expression) Identifiers() []string { return e.identifiers }
 
 // Receivers returns those of the identifiers that e calls a method on: the ones that may be beans.
-func (e *Expression) Receivers() []string { return nil }
+func (e *Expression) Receivers() []string { return e.receivers }
+
+var evaluators = sync.Pool{New: func() any { return new(evaluator) }}
 
 // Eval returns the Java object that e yields; [value.Value.Variable] makes it storable.
+// An error is a [value.Exception] with Camunda's text, or holds a [value.UnsupportedError].
 func (e *Expression) Eval(scope Scope) (value.Value, error) {
-	return value.Value{}, errors.New("juel: not written yet")
+	if e.root.op == opConstant {
+		return e.root.constant, nil
+	}
+	ev, _ := evaluators.Get().(*evaluator)
+	ev.Runtime = java.Runtime{Scope: scope, Mutable: e.mutates}
+	result, err := ev.eval(e.root)
+	if err != nil {
+		err = e.explain(err)
+	} else {
+		err = ev.Save()
+	}
+	ev.Runtime = java.Runtime{}
+	evaluators.Put(ev)
+	return result, err
 }
+
+// explain words an error as the engine does.
+func (e *Expression) explain(cause error) error {
+	if unsupported, ok := errors.AsType[*value.UnsupportedError](cause); ok {
+		return fmt.Errorf("in the expression %s: %w", e.source, unsupported)
+	}
+	if thrown, ok := errors.AsType[*java.Thrown](cause); ok {
+		return &evalError{value.Throw(value.EngineException, "%s", thrown), cause}
+	}
+	problem := "Error while evaluating"
+	switch {
+	case errors.Is(cause, ErrUnknownProperty):
+		problem = "Unknown property used in"
+	case errors.Is(cause, java.ErrUnknownMethod):
+		problem = "Unknown method used in"
+	}
+	return &evalError{value.Throw(value.EngineException, "%s expression: %s. Cause: %s", problem, e.source, cmp.Or(cause.Error(), "null")), cause}
+}
+
+// evalError is the engine's exception, with its cause.
+type evalError struct{ exception, cause error }
+
+func (e *evalError) Error() string   { return e.exception.Error() }
+func (e *evalError) Unwrap() []error { return []error{e.exception, e.cause} }
+
+// ErrUnknownProperty matches the failures that make a conditional event's condition false.
+var ErrUnknownProperty = java.ErrUnknownProperty
 
 // UnknownIdentifierError is the cause of a failure to find a variable or a bean.
 type UnknownIdentifierError struct {
@@ -37,6 +102,4 @@ type UnknownIdentifierError struct {
 }
 
 func (e *UnknownIdentifierError) Error() string { return "Cannot resolve identifier '" + e.Name + "'" }
-
-// ErrUnknownProperty matches the failures that make a conditional event's condition false.
-var ErrUnknownProperty = errors.New("unknown property")
+func (e *UnknownIdentifierError) Unwrap() error { return ErrUnknownProperty }

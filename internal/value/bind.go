@@ -29,7 +29,7 @@ var (
 func bind(plain Value, typeName string) (Value, error) {
 	t, rest, err := parseType(typeName, 0)
 	if errors.Is(err, errUnknownClass) || err == nil && rest != "" {
-		return Value{}, cannotRead("SPIN/JACKSON-JSON-01007 Cannot construct java type from string '%s'", typeName)
+		return Value{}, Throw(FormatException, "SPIN/JACKSON-JSON-01007 Cannot construct java type from string '%s'", typeName)
 	}
 	if err != nil {
 		return Value{}, err
@@ -41,9 +41,9 @@ func bind(plain Value, typeName string) (Value, error) {
 	const shown = 10
 	text := plain.AsNode().String()
 	if Length(text) < shown { // Spin fails while it words its message
-		return Value{}, cannotRead("begin 0, end %d, length %d", shown, Length(text))
+		return Value{}, Throw(StringIndex, "begin 0, end %d, length %d", shown, Length(text))
 	}
-	return Value{}, cannotRead("SPIN/JACKSON-JSON-01006 Cannot deserialize '%s...' to java type '%s'", Truncate(text, shown), t)
+	return Value{}, Throw(SpinException, "SPIN/JACKSON-JSON-01006 Cannot deserialize '%s...' to java type '%s'", Truncate(text, shown), t)
 }
 
 // parseType reads one type. The engine has Java's classes and none of the user's.
@@ -173,3 +173,6 @@ func typeNameOf(v Value) string {
 		return c.Class + "<" + objectClass + ">"
 	}
 }
+
+// MapTo returns the content of a Node as an object of the named type, as Spin's mapTo does.
+func (v Value) MapTo(typeName string) (Value, error) { return bind(v.Content().Clone(), typeName) }

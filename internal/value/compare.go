@@ -17,16 +17,20 @@ func Equal(a, b Value) bool {
 	case Double:
 		return compareDoubles(a.Float(), b.Float()) == 0
 	case List:
-		return a.ref == b.ref || equalCollections(a.Collection(), b.Collection())
+		return Same(a, b) || equalCollections(a.Collection(), b.Collection())
 	case Map:
-		return a.ref == b.ref || equalMappings(a.Mapping(), b.Mapping())
-	case Node: // Spin compares by identity, which only a container has here
-		return a.ref != nil && a.ref == b.ref
-	case Host:
-		return a.ref == b.ref
+		return Same(a, b) || equalMappings(a.Mapping(), b.Mapping())
+	case Node, Host: // Spin compares by identity too
+		return Same(a, b)
 	default:
 		return a.bits == b.bits && a.text == b.text
 	}
+}
+
+// Same reports whether a and b are one object. A number, a String, a date and
+// a node that holds one of these have no identity here.
+func Same(a, b Value) bool {
+	return a.kind == b.kind && (a.ref != nil && a.ref == b.ref || (a.kind == Bytes || a.kind == XML) && a.text == b.text)
 }
 
 // IsList reports whether c is a java.util.List, whose items have an index.

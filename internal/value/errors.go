@@ -33,6 +33,9 @@ const (
 	EngineException  = "org.camunda.bpm.engine.ProcessEngineException"
 	NullPointer      = "java.lang.NullPointerException"
 	IllegalArgument  = "java.lang.IllegalArgumentException"
+	StringIndex      = "java.lang.StringIndexOutOfBoundsException"
+	SpinException    = "org.camunda.spin.json.SpinJsonException"
+	FormatException  = "org.camunda.spin.json.SpinJsonDataFormatException"
 	ClassCast        = "java.lang.ClassCastException"
 	IndexOutOfBounds = "java.lang.IndexOutOfBoundsException"
 )
@@ -68,10 +71,6 @@ func BadCast(from, to string) error {
 type conversionError struct{ verb, cause string }
 
 func (e *conversionError) Error() string { return "Cannot " + e.verb + " object: " + e.cause }
-
-func cannotRead(format string, args ...any) error {
-	return &conversionError{"deserialize", fmt.Sprintf(format, args...)}
-}
 
 // InVariable puts the variable's name into an error of [Value.Java], [Value.Variable]
 // or [Value.AppendJSON], as Camunda words it. Other errors, and nil, pass unchanged.

@@ -24,12 +24,10 @@ func FromJSON(document []byte) (Value, error) {
 func ParseNode(document string) (Value, error) {
 	v, err := parseJSON(document)
 	if err != nil {
-		return Value{}, Throw("org.camunda.spin.json.SpinJsonDataFormatException", unparsable)
+		return Value{}, Throw(FormatException, "SPIN/JACKSON-JSON-01001 Unable to parse input into json node")
 	}
 	return v.AsNode(), nil
 }
-
-const unparsable = "SPIN/JACKSON-JSON-01001 Unable to parse input into json node"
 
 // parseJSON makes the objects that Jackson does: ArrayList, LinkedHashMap, and the narrowest integer.
 func parseJSON(document string) (Value, error) {
@@ -153,7 +151,7 @@ func (v Value) AppendJSON(dst []byte) ([]byte, error) {
 
 // ToNode returns the Spin node that Jackson maps the Java object v to.
 func (v Value) ToNode() (Value, error) {
-	if part, found := v.find(func(v Value) bool { return v.kind >= Node && v.kind != BigInteger || v.kind == XML || v.kind == File }); found {
+	if part, found := v.find(func(v Value) bool { return v.kind >= Node && v.kind != BigInteger || v.kind == XML }); found {
 		return Value{}, Unsupported("mapping a %s to JSON", part.Class())
 	}
 	return ParseNode(string(appendJSON(nil, v, spinStyle)))

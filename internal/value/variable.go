@@ -1,6 +1,7 @@
 package value
 
 import (
+	"errors"
 	"math/big"
 	"strings"
 	"sync"
@@ -24,6 +25,8 @@ func (v Value) Java() (Value, error) {
 	switch {
 	case v.null:
 		return Value{}, nil
+	case v.kind == File:
+		return OfBytes(v.text), nil
 	case v.kind != JSON && v.kind != Object:
 		v.transient = false
 		return v, nil
@@ -38,15 +41,12 @@ func (s *serialized) read(kind Kind, content string) {
 		s.err = Unsupported("reading an Object in the format %s", s.info.Format)
 		return
 	}
-	plain, err := parseJSON(content)
-	switch {
-	case err != nil:
-		s.err = cannotRead(unparsable)
-	case kind == JSON:
-		s.object = plain.AsNode()
-	default:
-		s.object, s.err = bind(plain, s.info.TypeName)
+	if s.object, s.err = ParseNode(content); s.err == nil && kind == Object {
+		s.object, s.err = bind(s.object.Content(), s.info.TypeName)
 		s.resaved = sync.OnceValue(func() Value { return jsonObject(s.object) })
+	}
+	if exception, ok := errors.AsType[*Exception](s.err); ok {
+		s.err = &conversionError{"deserialize", exception.Message}
 	}
 }
 
@@ -156,8 +156,8 @@ func encodeContainer(e *javaser.Encoder, v Value) (err error) {
 	if part, found := v.find(func(v Value) bool { return v.kind == Node }); found {
 		return encode(e, part)
 	}
-	if strings.HasPrefix(v.Class(), "java.util.") && strings.Contains(v.Class(), "Map$") {
-		// A map's keySet or values is not Serializable, so Camunda tries XML.
+	if strings.Contains(v.Class(), "$") {
+		// A view, such as a keySet, is not Serializable, so Camunda tries XML.
 		return &conversionError{"serialize", "SPIN/DOM-XML-01030 Cannot create context"}
 	}
 	return Unsupported("storing a %s in a variable", v.Class())
