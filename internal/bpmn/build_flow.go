@@ -59,7 +59,7 @@ func (b *builder) connect(n *node, source, target *Element) {
 	source.Outgoing, target.Incoming = append(source.Outgoing, f), append(target.Incoming, f)
 	if f.ID != "" {
 		p.flows[f.ID] = f
-		if f.ID == b.defaultFlowID(source) {
+		if f.ID == source.DefaultID {
 			source.Default = f
 		}
 	}
@@ -72,15 +72,6 @@ func (b *builder) connect(n *node, source, target *Element) {
 	for _, listener := range extChildren(extensions(n), "executionListener") {
 		f.Listeners = append(f.Listeners, b.listener(listener, "take", f.ID))
 	}
-}
-
-// defaultFlowID is empty for a multi-instance body: Camunda leaves the default
-// on the inner activity, where it has no effect.
-func (b *builder) defaultFlowID(e *Element) string {
-	if n := b.nodes[e.ID]; n != nil {
-		return n.Get("default")
-	}
-	return ""
 }
 
 // condition reads the condition of the flow or event with the given id.

@@ -57,7 +57,7 @@ func (b *builder) checkExclusiveGateway(e *Element) {
 		}
 	}
 	const ambiguous = "outgoing sequence flow '%s' without condition which is not the default flow."
-	if len(unconditional) == 1 && b.defaultFlowID(e) == "" {
+	if len(unconditional) == 1 && e.DefaultID == "" {
 		b.warnings = appendProblem(b.warnings, about(unconditional[0], ambiguous+
 			" We assume it to be the default flow, but it is bad modeling practice, better set the default flow in your gateway."))
 		return

@@ -126,7 +126,7 @@ var switchWords = map[string]bool{
 func (b *builder) newElement(n *node, kind Kind, parent *Element) *Element {
 	e := &Element{
 		ID: n.Get("id"), Documentation: documentation(n), Kind: kind, Type: n.Local, Line: n.Line,
-		Process: b.process, Parent: parent, Exclusive: true, offset: n.Offset,
+		Process: b.process, Parent: parent, DefaultID: n.Get("default"), Exclusive: true, offset: n.Offset,
 	}
 	e.Name, e.HasName = n.Lookup("", "name")
 	for _, p := range extChildren(first(extChildren(extensions(n), "properties")), "property") {

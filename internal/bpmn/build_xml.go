@@ -10,7 +10,7 @@ import (
 
 type node = xmltree.Node
 
-// The namespace of Camunda 7's extensions.
+// CamundaNamespace is the namespace of Camunda 7's extensions.
 const CamundaNamespace = "http://camunda.org/schema/1.0/bpmn"
 
 // IsExtensionNamespace reports whether uri is Camunda 7's namespace for

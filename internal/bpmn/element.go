@@ -65,6 +65,9 @@ type Element struct {
 	Incoming []*Flow
 	Outgoing []*Flow // in the document order of the flows
 	Default  *Flow
+	// DefaultID is the default attribute, which may name no outgoing flow. Camunda
+	// leaves it on the inner activity of a multi-instance body, where it has no effect.
+	DefaultID string
 
 	// Initial is where a process or subprocess starts. For a process it is the
 	// none or timer start event, else the only start event, else nil.
