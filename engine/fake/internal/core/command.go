@@ -1,0 +1,172 @@
+package core
+
+import (
+	"runtime"
+
+	"github.com/taskrig/taskrig/internal/value"
+)
+
+// command is the state that lasts for one command.
+type command struct {
+	now           Time
+	lastCommitted ID // what has a higher id was made by this command
+	agenda        []appointment
+	draining      bool
+	work          int       // spent so far, against maxWork
+	focus         *Activity // where the last move began: a failed job reports it
+	event         string    // that the running listener was called for
+	overflow      bool      // some text is too long for its column in Camunda's database
+	stubbing      bool      // a stub is running, so a panic is its author's
+
+	changes map[*Instance][]variableChange // that conditional events have yet to see
+	payload triggeredPayload
+	fresh   []*Subscription // to messages and signals, made by this command and so not yet in the index
+	removed map[removal]*Variable
+}
+
+// do runs a command: all of it, or none of it if it fails.
+func (e *Engine) do(now Time, body func()) (err error) {
+	e.command = command{now: now, lastCommitted: e.lastID, agenda: e.agenda[:0]}
+	e.expired = nil
+	finished := false
+	defer func() {
+		if !finished {
+			e.rollback()
+			err = e.explain(recover())
+		}
+	}()
+	body()
+	if e.overflow {
+		fail(errTooLong) // last, since Camunda finds out only when it writes
+	}
+	finished = true
+	e.commit()
+	return nil
+}
+
+// An abort carries a command's error up the stack, from fail to do.
+type abort struct{ err *Error }
+
+// fail ends the running command with err.
+func fail(err *Error) { panic(abort{err}) }
+
+// check ends the running command if err is not nil.
+func check(err error) {
+	if err != nil {
+		fail(asError(err))
+	}
+}
+
+func must[T any](result T, err error) T {
+	check(err)
+	return result
+}
+
+// explain turns what ended a command into its error.
+func (e *Engine) explain(recovered any) error {
+	switch cause := recovered.(type) {
+	case nil: // runtime.Goexit in a stub
+		return nil
+	case abort:
+		return cause.err
+	case runtime.Error:
+		if !e.stubbing {
+			return unsupported("the process reached a state that the fake cannot handle (%v)", cause)
+		}
+	}
+	panic(recovered)
+}
+
+// attempt runs part of a command, and returns its error instead of ending the command.
+func attempt(part func()) (err *Error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case abort:
+			err = cause.err
+		default:
+			panic(cause)
+		}
+	}()
+	part()
+	return nil
+}
+
+func (e *Engine) commit() {
+	e.expireTransients()
+	for _, x := range e.executions.touched {
+		x.passing = passing{}
+	}
+	for _, t := range e.externalTasks.touched {
+		e.indexTask(t)
+	}
+	for _, j := range e.jobs.touched {
+		e.indexJob(j)
+	}
+	for _, s := range e.subscriptions.touched {
+		e.indexSubscription(s)
+	}
+	for _, i := range e.incidents.touched {
+		if i.row == 0 {
+			e.incidentLog = append(e.incidentLog, i)
+		}
+	}
+	e.instances.commitListed()
+	e.executions.commitListed()
+	e.externalTasks.commitListed()
+	e.userTasks.commitListed()
+	e.jobs.commitListed()
+	e.subscriptions.commitListed()
+	e.incidents.commitListed()
+	e.activities.commit()
+	e.variables.commit()
+	e.taskLog.commit()
+}
+
+func (e *Engine) rollback() {
+	e.lastID = e.lastCommitted
+	for i := range e.executions.saved {
+		e.executions.saved[i].before.variables.byName = nil
+	}
+	for i := range e.userTasks.saved {
+		e.userTasks.saved[i].before.variables.byName = nil
+	}
+	e.instances.rollback()
+	e.executions.rollback()
+	e.externalTasks.rollback()
+	e.userTasks.rollback()
+	e.jobs.rollback()
+	e.subscriptions.rollback()
+	e.incidents.rollback()
+	e.activities.rollback()
+	e.variables.rollback()
+	e.taskLog.rollback()
+}
+
+// The widths of Camunda's columns, in UTF-16 units.
+const (
+	nameColumn    = 255
+	textColumn    = 4000
+	messageColumn = 666 // longer messages are cut, not refused
+)
+
+// store notes that text goes into a column of the given width.
+func (e *Engine) store(text string, width int) {
+	if len(text) > width && value.Length(text) > width {
+		e.overflow = true
+	}
+}
+
+// storeNullable is store for text that may be null.
+func (e *Engine) storeNullable(text *string, width int) {
+	if text != nil {
+		e.store(*text, width)
+	}
+}
+
+func cutMessage(message *string) *string {
+	if message == nil || len(*message) <= messageColumn {
+		return message
+	}
+	return new(value.Truncate(*message, messageColumn))
+}

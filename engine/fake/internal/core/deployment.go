@@ -1,0 +1,212 @@
+package core
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+
+	"github.com/taskrig/taskrig/internal/bpmn"
+)
+
+// A Deployment is a set of files that were deployed together.
+type Deployment struct {
+	ID           ID
+	Name, Source *string
+	Tenant       string
+	Time         Time
+	Resources    []Resource
+	Definitions  []*Definition
+}
+
+// A Resource is a deployed file.
+type Resource struct {
+	ID      ID
+	Name    string
+	Data    []byte
+	Program *Program // nil unless it is BPMN
+}
+
+// A Definition is one version of a process.
+type Definition struct {
+	ID         string
+	Key        string
+	Version    int
+	Tenant     string
+	Deployment *Deployment
+	Resource   *Resource
+	Model      *bpmn.Process
+
+	process      *process
+	firstJobType ID // the ids of its job definitions follow each other
+}
+
+// A DeployRequest is a deployment to be.
+type DeployRequest struct {
+	Name, Source *string
+	Tenant       string
+	Resources    []Resource
+}
+
+// The repository holds what is deployed. Commands change it last, when nothing can fail any more.
+type repository struct {
+	deployments []*Deployment
+	definitions map[string]*Definition
+	versions    map[lineage][]*Definition // oldest first
+}
+
+// A lineage is what the versions of a process share.
+type lineage struct{ key, tenant string }
+
+func (d *Definition) lineage() lineage { return lineage{d.Key, d.Tenant} }
+
+func (e *Engine) Deployments() iter.Seq[*Deployment] { return slices.Values(e.deployments) }
+
+// Deployment returns a deployment, or nil.
+func (e *Engine) Deployment(id ID) *Deployment {
+	if i := slices.IndexFunc(e.deployments, func(d *Deployment) bool { return d.ID == id }); i >= 0 {
+		return e.deployments[i]
+	}
+	return nil
+}
+
+func (e *Engine) Definitions() iter.Seq[*Definition] {
+	return func(yield func(*Definition) bool) {
+		for _, deployment := range e.deployments {
+			for _, d := range deployment.Definitions {
+				if !yield(d) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Definition returns a definition, or nil.
+func (e *Engine) Definition(id string) *Definition { return e.definitions[id] }
+
+// LatestDefinition returns the highest version of a process, or nil.
+func (e *Engine) LatestDefinition(key, tenant string) *Definition {
+	return last(e.versions[lineage{key, tenant}])
+}
+
+func last(versions []*Definition) *Definition {
+	if len(versions) == 0 {
+		return nil
+	}
+	return versions[len(versions)-1]
+}
+
+// Deploy adds a version of each process in the resources. Its start events replace those of the version before.
+func (e *Engine) Deploy(now Time, request DeployRequest) (*Deployment, error) {
+	deployment := &Deployment{
+		Name: request.Name, Source: request.Source, Tenant: request.Tenant, Time: now, Resources: slices.Clone(request.Resources),
+	}
+	err := e.do(now, func() {
+		e.storeNullable(request.Name, nameColumn)
+		deployment.ID = e.nextID()
+		for i := range deployment.Resources {
+			e.addResource(deployment, &deployment.Resources[i])
+		}
+		for _, d := range deployment.Definitions {
+			e.disarm(e.LatestDefinition(d.Key, d.Tenant))
+			e.arm(d)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	if e.definitions == nil {
+		e.definitions, e.versions = map[string]*Definition{}, map[lineage][]*Definition{}
+	}
+	e.deployments = append(e.deployments, deployment)
+	for _, d := range deployment.Definitions {
+		e.definitions[d.ID] = d
+		e.versions[d.lineage()] = append(e.versions[d.lineage()], d)
+	}
+	return deployment, nil
+}
+
+func (e *Engine) addResource(deployment *Deployment, resource *Resource) {
+	resource.ID = e.nextID()
+	if resource.Program == nil {
+		return
+	}
+	for _, p := range resource.Program.processes {
+		d := &Definition{
+			Key: p.model.ID, Version: 1, Tenant: deployment.Tenant,
+			Deployment: deployment, Resource: resource, Model: p.model, process: p,
+		}
+		if deployment.definition(d.Key) != nil {
+			fail(engineError("The deployment contains definitions with the same key '%s' (id attribute), this is not allowed", d.Key))
+		}
+		if latest := e.LatestDefinition(d.Key, d.Tenant); latest != nil {
+			d.Version = latest.Version + 1
+		}
+		e.store(d.Key, nameColumn)
+		e.store(p.model.Name, nameColumn)
+		d.ID = qualified(d.Key+":"+strconv.Itoa(d.Version), e.nextID())
+		d.firstJobType = e.lastID + 1
+		e.lastID += ID(p.jobTypes)
+		deployment.Definitions = append(deployment.Definitions, d)
+	}
+}
+
+func (d *Deployment) definition(key string) *Definition {
+	if i := slices.IndexFunc(d.Definitions, func(d *Definition) bool { return d.Key == key }); i >= 0 {
+		return d.Definitions[i]
+	}
+	return nil
+}
+
+// DeleteDeployment removes a deployment. The start events of the versions before it come back.
+func (e *Engine) DeleteDeployment(now Time, id string, options DeleteOptions) error {
+	deployment := e.Deployment(ParseID(id))
+	if deployment == nil {
+		return nil // as in Camunda's engine; its REST layer looks first
+	}
+	err := e.do(now, func() {
+		for _, d := range deployment.Definitions {
+			e.deleteInstancesOf(d, options)
+		}
+		for _, d := range deployment.Definitions {
+			e.disarm(d)
+			if versions := e.versions[d.lineage()]; last(versions) == d && len(versions) > 1 {
+				e.arm(versions[len(versions)-2])
+			}
+		}
+	})
+	if err != nil {
+		return err
+	}
+	e.deployments = without(e.deployments, deployment)
+	for _, d := range deployment.Definitions {
+		delete(e.definitions, d.ID)
+		e.versions[d.lineage()] = without(e.versions[d.lineage()], d)
+	}
+	if options.Cascade {
+		e.incidentLog = slices.DeleteFunc(e.incidentLog, func(i *Incident) bool { return i.Definition.Deployment == deployment })
+	}
+	return nil
+}
+
+func (e *Engine) deleteInstancesOf(d *Definition, options DeleteOptions) {
+	running := 0
+	for p := range e.instances.all {
+		switch {
+		case p.Definition != d:
+		case options.Cascade:
+			if !p.Ended() {
+				p.delete(cancellation{
+					reason: new("deleted deployment"), skipListeners: options.SkipCustomListeners, skipMappings: options.SkipIOMappings,
+				})
+			}
+			p.edit().gone = true
+		case !p.Ended():
+			running++
+		}
+	}
+	if running > 0 {
+		fail(engineError("ENGINE-03076 Deletion of process definition without cascading failed. Process definition with id: %s "+
+			"can't be deleted, because there are %d dependent process instances.", d.ID, running))
+	}
+}

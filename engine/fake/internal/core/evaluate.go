@@ -1,0 +1,214 @@
+package core
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/taskrig/taskrig/internal/bpmn"
+	"github.com/taskrig/taskrig/internal/juel"
+	"github.com/taskrig/taskrig/internal/script"
+	"github.com/taskrig/taskrig/internal/value"
+)
+
+// An origin is the element or flow that some code belongs to, and so the name of its stub.
+type origin struct {
+	id, name string
+	event    string // if the code is a listener
+}
+
+func (a *Activity) origin() origin {
+	element := a.Model.Inner()
+	return origin{id: element.ID, name: element.Name}
+}
+
+func flowOrigin(flow *bpmn.Flow) origin { return origin{id: flow.ID, name: flow.Name} }
+
+// A site is where expressions, scripts and stubs run.
+type site struct {
+	origin
+	engine     *Engine
+	definition *Definition
+	instance   *Instance // nil before there is one
+	scope      juel.Scope
+}
+
+func (x *Execution) site(o origin) site {
+	return site{o, x.engine(), x.Instance.Definition, x.Instance, (*executionScope)(x)}
+}
+
+// here returns the site of the activity that x is at.
+func (x *Execution) here() site { return x.site(x.innermostActivity().origin()) }
+
+// siteOf returns the site of a in x, or outside any instance if x is nil.
+func (e *Engine) siteOf(a *Activity, d *Definition, x *Execution) site {
+	if x != nil {
+		return x.site(a.origin())
+	}
+	return site{a.origin(), e, d, nil, (*emptyScope)(e)}
+}
+
+// eval returns the Java object that an expression yields. A stub can stand in for one that calls a bean.
+func (s *site) eval(source *bpmn.Expr) (value.Value, error) {
+	result, err := s.definition.process.expressions[source.Index].Eval(s.scope)
+	if err == nil {
+		return result, nil
+	}
+	if unknown, ok := errors.AsType[*juel.UnknownIdentifierError](err); ok && unknown.Receiver {
+		return s.standIn(s.need(Bean, "bean", unknown.Name), asError(err))
+	}
+	return result, err
+}
+
+// text evaluates an expression, which may be absent, that has to give a String or null.
+func (s *site) text(source *bpmn.Expr) *string {
+	if source == nil {
+		return nil
+	}
+	result := must(s.eval(source))
+	if result.IsNull() {
+		return nil
+	}
+	if result.Kind() != value.String {
+		fail(castError(result, "java.lang.String"))
+	}
+	if result.Text() == source.Text {
+		return &source.Text
+	}
+	return new(result.Text())
+}
+
+func castError(v value.Value, class string) *Error {
+	return exception(ClassCast, "class %[1]s cannot be cast to class %[2]s (%[1]s and %[2]s are in module java.base of loader 'bootstrap')",
+		v.Class(), class)
+}
+
+// priority evaluates the priority of a task or a job: its own, else its process's.
+func (s *site) priority(own, process *bpmn.Expr, subject func() string) int64 {
+	if own == nil {
+		own = process
+	}
+	if own == nil {
+		return 0
+	}
+	result, err := s.eval(own)
+	switch {
+	case err != nil && asError(err).Unsupported:
+		check(err)
+	case err != nil: // Camunda assumes that the code is in an application it cannot reach
+		return 0
+	case result.Kind() == value.String && result.Text() == own.Text:
+		return int64(parseInt(own.Text))
+	case result.IsNull() || !result.IsNumber():
+		fail(engineError("%s: Priority value is not an Integer", subject()))
+	case !result.IsInteger():
+		fail(engineError("%s: Priority value must be either Short, Integer, or Long", subject()))
+	}
+	return result.Int()
+}
+
+func parseInt(text string) int {
+	n, err := strconv.ParseInt(text, 10, 32)
+	if err != nil {
+		fail(exception(NumberFormat, "For input string: \"%s\"", text))
+	}
+	return int(n)
+}
+
+// test evaluates a condition.
+func (x *Execution) test(condition *bpmn.Condition, o origin) (bool, error) {
+	s := x.site(o)
+	var result value.Value
+	var err error
+	form := "expression"
+	if condition.Expr != nil {
+		result, err = s.eval(condition.Expr)
+	} else {
+		form = "script"
+		result, err = s.runScript(condition.Script)
+	}
+	switch {
+	case err != nil:
+		return false, err
+	case result.IsNull():
+		return false, exception(NullValue, "condition %s returns null: result is null", form)
+	case result.Kind() != value.Boolean:
+		return false, engineError("condition %s returns non-Boolean: result has class %s and not java.lang.Boolean", form, result.Class())
+	}
+	return result.Bool(), nil
+}
+
+func (s *site) runScript(source *bpmn.Script) (value.Value, error) {
+	language, text, location := source.Language, source.Source, source.Resource
+	if isExpression(language) {
+		language = must(must(juel.Compile(language)).Eval(s.scope)).String()
+	}
+	if source.Dynamic != nil && location != "" {
+		location = orNull(s.text(source.Dynamic))
+	} else if source.Dynamic != nil {
+		text = orNull(s.text(source.Dynamic))
+	}
+	need := s.need(Script, language+" script", location)
+	if location != "" {
+		resource := s.definition.Deployment.resource(location)
+		if resource == nil { // then it is on the class path of a JVM
+			return s.standIn(need, nil)
+		}
+		text = string(resource.Data)
+	}
+	result, err := script.Run(language, text, s.scope)
+	if errors.Is(err, script.ErrNeedsJVM) {
+		return s.standIn(need, nil)
+	}
+	if errors.Is(err, script.ErrNoJavaScript) {
+		return s.standIn(need, unsupported("%s: %v", s.id, err))
+	}
+	if thrown, ok := errors.AsType[*script.BPMNError](err); ok {
+		err = &BPMNError{Code: thrown.Code, Message: nonEmpty(thrown.Message)}
+	}
+	return result, err
+}
+
+func isExpression(text string) bool {
+	text = strings.TrimSpace(text)
+	return strings.HasPrefix(text, "${") || strings.HasPrefix(text, "#{")
+}
+
+func (d *Deployment) resource(location string) *Resource {
+	if name, ok := strings.CutPrefix(location, "deployment://"); ok {
+		for i := range d.Resources {
+			if d.Resources[i].Name == name {
+				return &d.Resources[i]
+			}
+		}
+	}
+	return nil
+}
+
+// run runs the code of a task or a listener.
+func (s *site) run(code *bpmn.Implementation) (value.Value, error) {
+	switch {
+	case code.Expression != nil:
+		return s.eval(code.Expression)
+	case code.Script != nil:
+		return s.runScript(code.Script)
+	}
+	foreign, _ := code.Foreign()
+	kind := Delegate
+	switch {
+	case s.event != "":
+		kind = Listener
+	case code.Connector != nil:
+		kind = Connector
+	case code.Decision != nil:
+		kind = Decision
+	}
+	return s.standIn(s.need(kind, foreign.What, foreign.Name), nil)
+}
+
+func nonEmpty(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}

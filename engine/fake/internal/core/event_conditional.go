@@ -1,0 +1,147 @@
+package core
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/taskrig/taskrig/internal/bpmn"
+	"github.com/taskrig/taskrig/internal/juel"
+)
+
+// conditionalCatch is an intermediate conditional event.
+type conditionalCatch struct{ passThrough }
+
+func (conditionalCatch) execute(x *Execution) {
+	if x.satisfies(x.at) {
+		x.leave()
+	}
+}
+
+// A variableChange waits until a token is between two moves, where conditional events may interrupt it.
+type variableChange struct {
+	scope       *Execution
+	name, event string
+}
+
+func (x *Execution) noteChange(v *Variable, event string) {
+	if !x.Instance.process().conditional {
+		return
+	}
+	e := x.engine()
+	if e.changes == nil {
+		e.changes = map[*Instance][]variableChange{}
+	}
+	e.changes[x.Instance] = append(e.changes[x.Instance], variableChange{x, v.Name, event})
+}
+
+// settle shows the changed variables to the conditional events. It returns
+// the execution that has the token of x afterwards, or nil if that was cancelled.
+func (x *Execution) settle() *Execution {
+	if changes := x.engine().changes; changes != nil && len(changes[x.Instance]) > 0 {
+		return x.unlessMovedBy(x.Instance.dispatchChanges)
+	}
+	if x.phase == canceled {
+		return nil
+	}
+	return x
+}
+
+func (x *Execution) unlessMovedBy(events func()) *Execution {
+	before := x.position()
+	events()
+	if x = x.successor(); x.phase == canceled || !before.is(x.position()) {
+		return nil
+	}
+	return x
+}
+
+// A position is where an execution stands, so that one can tell whether an event has moved it.
+type position struct {
+	at  *Activity
+	run *ActivityInstance
+}
+
+func (x *Execution) position() position {
+	if x.concurrent || x.at != nil && !x.at.composite {
+		return position{x.at, x.run}
+	}
+	return position{x.at, x.outerRun()}
+}
+
+func (p position) is(now position) bool {
+	return p.run == now.run && (p.at == now.at || p.at == nil && p.run != nil)
+}
+
+func (p *Instance) dispatchChanges() {
+	changes := p.engine.changes[p]
+	delete(p.engine.changes, p)
+	before := make([]position, len(changes))
+	for i, change := range changes {
+		before[i] = change.scope.position()
+	}
+	for i, change := range changes {
+		scope := change.scope
+		if (before[i].is(scope.position()) || before[i].is(scope.successor().position())) && scope.listens() {
+			scope.checkConditions(&change)
+		}
+	}
+}
+
+// listens reports whether the scope x is neither starting nor ending.
+func (x *Execution) listens() bool { return x.at == nil || !x.at.isScope || x.phase == running }
+
+// checkConditions fires the conditional events at and below x that hold after a change, or on entry if that is nil.
+func (x *Execution) checkConditions(change *variableChange) {
+	if x.Instance.conditions == 0 {
+		return
+	}
+	var listening []*Execution
+	level := []*Execution{x}
+	for i := 0; i < len(level); i++ {
+		if len(level[i].subscriptions) > 0 && level[i].listens() {
+			listening = append(listening, level[i])
+		}
+		for child := level[i].firstChild; child != nil; child = child.next {
+			level = append(level, child)
+		}
+	}
+	x.engine().spend(len(level))
+	for _, holder := range listening {
+		for _, s := range holder.subscriptions {
+			if s.Type == ConditionalEvent {
+				s.Execution.checkCondition(s.Activity, change)
+			}
+		}
+	}
+}
+
+func (x *Execution) checkCondition(a *Activity, change *variableChange) {
+	if x.ended || !change.concerns(a.Model.Event) {
+		return
+	}
+	switch {
+	case a.Model.Kind != bpmn.CatchEvent:
+		if x.isScope && x.satisfies(a) {
+			x.react(a.handler())
+		}
+	case change == nil || !x.satisfies(a) || !x.active || !x.isScope: // on entry, the event looks for itself
+	case a.entry == cancellingHost:
+		x.react(a)
+	default:
+		x.leave()
+	}
+}
+
+func (c *variableChange) concerns(event *bpmn.Event) bool {
+	return c == nil || (event.VariableName == "" || event.VariableName == c.name) &&
+		(len(event.VariableEvents) == 0 || slices.Contains(event.VariableEvents, c.event))
+}
+
+// satisfies evaluates the condition of the event a. One that names an unknown variable does not hold.
+func (x *Execution) satisfies(a *Activity) bool {
+	holds, err := x.test(a.Model.Event.Condition, a.origin())
+	if !errors.Is(err, juel.ErrUnknownProperty) {
+		check(err)
+	}
+	return holds
+}

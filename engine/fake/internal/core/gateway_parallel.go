@@ -1,0 +1,12 @@
+package core
+
+// parallelGateway waits for as many tokens as it has incoming flows, and then takes every outgoing one.
+type parallelGateway struct{ passThrough }
+
+func (parallelGateway) execute(x *Execution) {
+	gateway := x.at.Model
+	x.active = false
+	if tokens := x.waitingAt(x.at); len(tokens) == len(gateway.Incoming) {
+		x.join(tokens, len(gateway.Outgoing) == 0).exitBy(gateway.Outgoing)
+	}
+}

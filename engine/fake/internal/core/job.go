@@ -1,0 +1,216 @@
+package core
+
+import (
+	"fmt"
+
+	"github.com/taskrig/taskrig/internal/bpmn"
+	"github.com/taskrig/taskrig/internal/timer"
+)
+
+// A Job is a timer, or work left for a later command.
+type Job struct {
+	record
+	DefinitionID        ID // of the job definition
+	Timer               bool
+	DueDate, CreateTime Time
+	Retries             int
+	Priority            int64
+
+	ExceptionMessage         *string
+	Activity, FailedActivity *Activity
+
+	Definition *Definition
+	Tenant     string
+	Execution  *Execution // nil for a start event
+	Instance   *Instance
+
+	ticket
+	engine       *Engine
+	kind         *jobType
+	step         step          // of a continuation
+	flow         *bpmn.Flow    // that a continuation is about to take
+	cycle        *timer.Cycle  // of a timer that repeats and has no successor yet
+	subscription *Subscription // that an asynchronous signal is for
+	incident     *Incident
+}
+
+// A jobType is what Camunda calls a job definition.
+type jobType struct {
+	index    int
+	action   jobAction
+	activity *Activity
+	timer    *bpmn.TimerDefinition
+	listener *bpmn.Listener
+}
+
+// A jobAction is what running a job does, by the name of Camunda's handler.
+type jobAction string
+
+const (
+	continuationJob jobAction = "async-continuation"
+	timerJob        jobAction = "timer-transition"
+	startTimerJob   jobAction = "timer-start-event"
+	timeoutJob      jobAction = "timer-task-listener"
+	signalJob       jobAction = "event"
+)
+
+func (p *process) newJobType(a *Activity, action jobAction) *jobType {
+	p.jobTypes++
+	return &jobType{index: p.jobTypes - 1, action: action, activity: a}
+}
+
+func (j *Job) edit() *Job {
+	if !j.dirty {
+		j.engine.jobs.save(j)
+	}
+	return j
+}
+
+// Suspended reports whether the job's process instance is.
+func (j *Job) Suspended() bool { return j.Instance != nil && j.Instance.Suspended }
+
+// leaveJob stops the token x before a step, which the job will take.
+func (x *Execution) leaveJob(kind *jobType, s step) {
+	job := x.engine().newJob(kind, x.Instance.Definition, x)
+	if job.step = s; s == takeFlow {
+		job.flow = x.flow
+	}
+}
+
+func (e *Engine) newJob(kind *jobType, d *Definition, x *Execution) *Job {
+	job := e.addJob(kind, d, x)
+	job.Retries = defaultRetries
+	if retries, ok := job.retryCycle(); ok {
+		job.Retries = max(retries.Runs, 1)
+	}
+	s := e.siteOf(kind.activity, d, x)
+	job.Priority = s.priority(kind.activity.Model.JobPriority, d.Model.JobPriority, func() string {
+		return fmt.Sprintf("Job %s/%s instantiated in context of %s", kind.activity.ID, kind.action, x)
+	})
+	return job
+}
+
+func (e *Engine) addJob(kind *jobType, d *Definition, x *Execution) *Job {
+	job := e.jobs.create(e.nextID())
+	job.engine, job.kind, job.Activity, job.Timer = e, kind, kind.activity, kind.timer != nil
+	job.Definition, job.DefinitionID, job.Tenant = d, d.firstJobType+ID(kind.index), d.Tenant
+	job.CreateTime, job.DueDate = e.now, NoTime
+	if x != nil {
+		job.Instance, job.Tenant = x.Instance, x.Instance.Tenant
+		job.moveTo(x)
+	}
+	return job
+}
+
+func (j *Job) moveTo(x *Execution) {
+	j.detach()
+	j.edit().Execution = x
+	x.edit().jobs = append(x.jobs, j)
+}
+
+func (j *Job) detach() {
+	if x := j.Execution; x != nil {
+		x.edit().jobs = without(x.jobs, j)
+	}
+}
+
+// delete removes the job, and closes its incident in the given state.
+func (j *Job) delete(state IncidentState) {
+	j.edit().gone = true
+	j.detach()
+	j.incident.close(state)
+}
+
+func (e *Engine) indexJob(j *Job) {
+	e.jobSignals++
+	j.serial++
+	if j.gone || j.Retries <= 0 || j.Suspended() {
+		return
+	}
+	due := j.DueDate
+	if due == NoTime {
+		due = j.CreateTime
+	}
+	e.dueJobs.push(j, rank{major: int64(due), id: j.ID})
+}
+
+// NextJob returns the job that a job executor would run next, due or not, or nil.
+func (e *Engine) NextJob() *Job {
+	if first := e.dueJobs.first(); first != nil {
+		return first.entity
+	}
+	return nil
+}
+
+// ExecuteJob runs a job, due or not. If that fails, the job loses a retry and its error is returned.
+func (e *Engine) ExecuteJob(now Time, id string) error {
+	job := e.jobs.get(ParseID(id))
+	if job == nil {
+		return engineError("ENGINE-14026 No job found with id '%s'", id)
+	}
+	err := e.do(now, job.run)
+	if err != nil {
+		failedAt := e.focus
+		if bookkeeping := e.do(now, func() { job.fail(asError(err), failedAt) }); bookkeeping != nil {
+			return bookkeeping
+		}
+	}
+	return err
+}
+
+func (j *Job) run() {
+	e, x := j.engine, j.Execution
+	j.scheduleNext()
+	switch j.kind.action {
+	case continuationJob:
+		x.edit().flow = j.flow
+		e.book(appointment{execution: x, step: j.step})
+	case timerJob:
+		x.trigger(j.Activity)
+	case startTimerJob:
+		e.newInstance(j.Definition, j.Definition.initial(), nil).Root.launch(nil)
+	case timeoutJob:
+		x.userTask.callListeners([]*bpmn.Listener{j.kind.listener}, j.kind.listener.Event)
+	case signalJob:
+		if !j.subscription.gone {
+			j.subscription.receiveSignal(nil, nil)
+		}
+	}
+	j.delete(IncidentResolved)
+}
+
+// SetJobRetries sets the retries of a job, which opens or resolves its incident.
+func (e *Engine) SetJobRetries(now Time, id string, retries int) error {
+	return e.changeJob(now, id, exception(NotFound, "ENGINE-13053 No job found with id '%s'.'", id), func(j *Job) { j.setRetries(retries) })
+}
+
+// SetJobDueDate sets when a job is due.
+func (e *Engine) SetJobDueDate(now Time, id string, due Time) error {
+	return e.changeJob(now, id, engineError("No job found with id '%s'.", id), func(j *Job) { j.DueDate = due })
+}
+
+// SetJobPriority sets the priority of a job.
+func (e *Engine) SetJobPriority(now Time, id string, priority int64) error {
+	return e.changeJob(now, id, exception(NotFound, "No job found with id '%s': job is null", id), func(j *Job) { j.Priority = priority })
+}
+
+// DeleteJob removes a job without running it.
+func (e *Engine) DeleteJob(now Time, id string) error {
+	return e.changeJob(now, id, exception(NullValue, "No job found with id '%s': job is null", id), func(j *Job) { j.delete(IncidentDeleted) })
+}
+
+// AbandonJob raises an incident for a job without running it.
+func (e *Engine) AbandonJob(now Time, id, message string) error {
+	return e.changeJob(now, id, engineError("No job found with id '%s'.", id), func(j *Job) {
+		j.ExceptionMessage, j.FailedActivity = cutMessage(&message), j.Activity
+		j.setRetries(0)
+	})
+}
+
+func (e *Engine) changeJob(now Time, id string, absent *Error, change func(*Job)) error {
+	job := e.jobs.get(ParseID(id))
+	if job == nil {
+		return absent
+	}
+	return e.do(now, func() { change(job.edit()) })
+}
