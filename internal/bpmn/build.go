@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/taskrig/taskrig/internal/bpmn/schema"
+	"github.com/taskrig/taskrig/internal/bpmn/xmltree"
 )
 
 // A builder makes a Model of an XML tree. It visits the parts of a file in
@@ -49,6 +52,7 @@ func newBuilder(file string, root *node, options Options) *builder {
 }
 
 func (b *builder) definitions() {
+	b.checkSchema()
 	b.index(b.root)
 	b.model.TargetNamespace = b.root.Get("targetNamespace")
 	b.imports()
@@ -64,6 +68,15 @@ func (b *builder) definitions() {
 	b.child(b.root, "collaboration")
 	b.diagrams()
 	b.model.Warnings = b.warnings
+}
+
+func (b *builder) checkSchema() {
+	violation := func(n *node, at xmltree.Position, message string) {
+		b.errors = appendProblem(b.errors, Problem{Message: message, Line: at.Line, Column: at.Column, At: Ref{nearestID(n), n.Line}})
+	}
+	for _, use := range inHashOrder(schema.Validate(b.root, violation), func(use schema.Reference) string { return use.ID }) {
+		violation(use.Node, b.root.Closed, "cvc-id.1: There is no ID/IDREF binding for IDREF '"+use.ID+"'.")
+	}
 }
 
 func (b *builder) index(n *node) {
