@@ -7,9 +7,10 @@ import (
 )
 
 var (
-	ErrClosed = errors.New("the scenario has ended")
-	ErrGoexit = errors.New("runtime.Goexit was called, as t.Fatal and t.FailNow do")
-	ErrLeak   = errors.New("goroutines were left blocked")
+	ErrClosed   = errors.New("the scenario has ended")
+	ErrGoexit   = errors.New("runtime.Goexit was called, as t.Fatal and t.FailNow do")
+	ErrReturned = errors.New("the handler that this context was given to has returned")
+	ErrLeak     = errors.New("goroutines were left blocked")
 )
 
 // A Panic is a panic carried across the bubble's wall.

@@ -2,83 +2,42 @@ package bubble
 
 import (
 	"context"
-	"sync"
 	"time"
 )
 
-// A runner is a goroutine outside the bubble, reused from one hand-off to the next.
-type runner struct {
-	work   chan func()
-	done   chan error
-	visits chan step
-	cancel context.CancelCauseFunc // of the current hand-off; guarded by Bubble.mu
-}
-
-func (b *Bubble) newRunner() *runner {
-	r := &runner{work: make(chan func()), done: make(chan error, 1), visits: make(chan step)}
-	b.mu.Lock()
-	b.runners = append(b.runners, r)
-	b.mu.Unlock()
-	go r.serve(b.ended)
-	return r
-}
-
-func (r *runner) serve(ended <-chan struct{}) {
-	exited := true
-	defer func() {
-		if exited {
-			r.done <- ErrGoexit
-			go r.serve(ended)
-		}
-	}()
-	for {
-		select {
-		case f := <-r.work:
-			r.done <- protect(f)
-		case <-ended:
-			exited = false
-			return
-		}
-	}
-}
-
 // Outside runs f on a goroutine outside the bubble and waits for it. Virtual
 // time stands still meanwhile, except while f is in Enter. It must be called
-// from inside. The error is a *Panic or ErrGoexit.
+// from inside. The error is a *Panic, ErrGoexit or ErrClosed.
 //
 // The context given to f has the values and the cancellation of ctx, with its
 // cause, but no deadline: a virtual one would mislead net.Dialer.
 func (b *Bubble) Outside(ctx context.Context, f func(context.Context)) error {
 	r := b.borrow()
-	defer b.release(r)
-	h := &handOff{inner: ctx, values: context.WithoutCancel(ctx), runner: r, cause: context.Cause(ctx)}
-	r.work <- func() {
-		outer, cancel := context.WithCancelCause(h)
-		defer cancel(nil)
-		h.start(b, cancel)
-		defer h.finish()
-		f(outer)
-	}
+	h := &handOff{inner: ctx, values: context.WithoutCancel(ctx), runner: r}
+	r.assign(h, context.Cause(ctx))
+	r.work <- f
 	cancelled := ctx.Done()
 	for {
+		var s step
 		select {
 		case err := <-r.done:
+			b.release(r)
 			return err
 		case <-cancelled:
 			cancelled = nil
-			h.cancel(context.Cause(ctx))
-		case s := <-r.visits:
-			err := protect(s.run)
-			if ctx.Err() != nil { // so that f sees it as soon as it is back
-				h.cancel(context.Cause(ctx))
-			}
-			s.done <- err
-		case s := <-b.steps:
-			if s.run == nil { // Close gave up on f
-				return ErrClosed
-			}
-			s.done <- protect(s.run)
+			r.interrupt(context.Cause(ctx))
+			continue
+		case s = <-r.visits:
+		case s = <-b.steps:
 		}
+		if s.run == nil { // Close has given up on f
+			return ErrClosed
+		}
+		err := protect(s.run)
+		if ctx.Err() != nil { // so that f sees it as soon as it is back
+			r.interrupt(context.Cause(ctx))
+		}
+		s.done <- err
 	}
 }
 
@@ -89,54 +48,39 @@ func (b *Bubble) Enter(ctx context.Context, f func(context.Context)) error {
 	if Inside() {
 		return protect(func() { f(ctx) })
 	}
-	run := func() {
+	h, handedOff := ctx.Value(handOffKey{}).(*handOff)
+	s := step{done: make(chan error, 1), run: func() {
 		inner, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
 		defer cancel(nil)
 		if ctx.Err() != nil {
 			cancel(context.Cause(ctx))
-		}
-		if h, ok := ctx.Value(handOffKey{}).(*handOff); ok && h.running() {
+		} else if handedOff && ctx.Done() != nil {
 			defer context.AfterFunc(h.inner, func() { cancel(context.Cause(h.inner)) })()
 		}
 		f(inner)
+	}}
+	if !handedOff {
+		return b.submit(s, b.steps)
 	}
-	door := b.steps
-	if h, ok := ctx.Value(handOffKey{}).(*handOff); ok && h.running() {
-		door = h.runner.visits
+	// The step that led to the hand-off has a watchdog, and this one may take many steps.
+	select {
+	case <-h.over:
+		return ErrReturned
+	default:
 	}
-	return b.submit(step{run: run, done: make(chan error, 1)}, door)
-}
-
-// Interrupt cancels the context of everything that is running Outside.
-func (b *Bubble) Interrupt(cause error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for _, r := range b.runners {
-		if r.cancel != nil {
-			r.cancel(cause)
-		}
+	select {
+	case h.runner.visits <- s:
+	case <-h.over:
+		return ErrReturned
+	case <-b.ended:
+		return ErrClosed
 	}
-}
-
-func (b *Bubble) borrow() *runner {
-	b.Touch()
-	b.mu.Lock()
-	if last := len(b.idle) - 1; last >= 0 {
-		r := b.idle[last]
-		b.idle = b.idle[:last]
-		b.mu.Unlock()
-		return r
+	select {
+	case err := <-s.done:
+		return err
+	case <-b.ended:
+		return ErrClosed
 	}
-	b.mu.Unlock()
-	b.hire <- struct{}{}
-	return <-b.hired
-}
-
-func (b *Bubble) release(r *runner) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	r.cancel = nil
-	b.idle = append(b.idle, r)
 }
 
 type handOffKey struct{}
@@ -147,11 +91,7 @@ type handOff struct {
 	inner  context.Context // for use inside only
 	values context.Context
 	runner *runner
-
-	mu       sync.Mutex
-	stop     context.CancelCauseFunc
-	cause    error
-	finished bool
+	over   chan struct{} // made and closed by the runner
 }
 
 func (*handOff) Deadline() (time.Time, bool) { return time.Time{}, false }
@@ -163,35 +103,4 @@ func (h *handOff) Value(key any) any {
 		return h
 	}
 	return h.values.Value(key)
-}
-
-func (h *handOff) start(b *Bubble, stop context.CancelCauseFunc) {
-	b.mu.Lock()
-	h.runner.cancel = stop
-	b.mu.Unlock()
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.stop = stop; h.cause != nil {
-		stop(h.cause)
-	}
-}
-
-func (h *handOff) cancel(cause error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.cause = cause; h.stop != nil {
-		h.stop(cause)
-	}
-}
-
-func (h *handOff) finish() {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.finished = true
-}
-
-func (h *handOff) running() bool {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return !h.finished
 }

@@ -2,6 +2,10 @@ package bubble
 
 import (
 	"fmt"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -42,6 +46,34 @@ func (w *watchdog) expired() bool {
 	return w.quiet == looks
 }
 
+var bubbleNumber = regexp.MustCompile(`synctest bubble \d+[],]`)
+
+// stall finds the goroutines that hold time still: busy runners, and those
+// inside that are blocked but not durably. Tracebacks show receivers' addresses,
+// which tell this bubble from those of parallel tests.
 func (b *Bubble) stall() *Stall {
-	return &Stall{Patience: b.config.Patience}
+	dump := make([]byte, 16<<20)
+	goroutines := strings.Split(string(dump[:runtime.Stack(dump, true)]), "\n\n")
+	var number string
+	var marks []string
+	for _, g := range goroutines {
+		if strings.Contains(g, fmt.Sprintf(".host(%p", b)) {
+			number = bubbleNumber.FindString(g)
+		}
+	}
+	b.mu.Lock()
+	for _, r := range b.runners {
+		marks = append(marks, fmt.Sprintf(".serve(%p", r))
+	}
+	b.mu.Unlock()
+	culprits := slices.DeleteFunc(goroutines, func(g string) bool {
+		header, _, _ := strings.Cut(g, "\n")
+		if number != "" && strings.Contains(header, number) {
+			return strings.Contains(header, "(durable)") || strings.Contains(g, "(*Bubble).Outside(")
+		}
+		ours := slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(g, mark) })
+		return !ours || !strings.Contains(g, "(*runner).run(") || strings.Contains(g, "(*Bubble).Enter(")
+	})
+	const shown = 4
+	return &Stall{Patience: b.config.Patience, Stacks: strings.Join(culprits[:min(len(culprits), shown)], "\n\n")}
 }

@@ -1,9 +1,7 @@
 package faults
 
 import (
-	"context"
 	"errors"
-	"strings"
 
 	"github.com/taskrig/taskrig/internal/wire"
 )
@@ -20,8 +18,7 @@ type Delivery struct {
 
 	faults   []*armed // due, and not yet struck
 	reported bool
-	dead     bool                    // its worker crashed, so nothing more is heard of it
-	cancel   context.CancelCauseFunc // of its running handler
+	dead     bool // its worker crashed, so nothing more is heard of it
 }
 
 type holding struct{ task, worker string }
@@ -53,28 +50,6 @@ func (in *Injector) Delivery(taskID, workerID string) *Delivery {
 	return in.held[holding{taskID, workerID}]
 }
 
-// deliveryOf returns the delivery that a call is about, or nil.
-func (in *Injector) deliveryOf(call *wire.Call) *Delivery {
-	if call.WorkerID != "" {
-		return in.Delivery(call.TaskID, call.WorkerID)
-	}
-	// An unlock names no worker, nor does the write to a task's local variables
-	// that keeps a crash budget. They matter only when they come from the dead.
-	_, execution, _ := strings.Cut(call.Request.URL.Path, "/execution/")
-	execution, _, _ = strings.Cut(execution, "/")
-	if call.HookedAs == "" || call.Op != wire.Unlock && execution == "" {
-		return nil
-	}
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	for _, d := range in.held {
-		if d.fetch.HookedAs == call.HookedAs && (d.Task.ID == call.TaskID || d.Task.ExecutionID == execution) {
-			return d
-		}
-	}
-	return nil
-}
-
 func (in *Injector) release(d *Delivery) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
@@ -93,13 +68,16 @@ func (in *Injector) forgotten(d *Delivery) bool {
 // a process that was killed and started again.
 func (in *Injector) Crash(d *Delivery) {
 	in.mu.Lock()
-	defer in.mu.Unlock()
 	for key, other := range in.held {
-		if key.worker == d.fetch.WorkerID {
+		if key.worker == d.Worker() {
 			other.dead = true
-			if other.cancel != nil {
-				other.cancel(ErrCrashed)
-			}
 		}
 	}
+	in.mu.Unlock()
+	if hook := d.fetch.Hook; hook != nil {
+		hook.Kill()
+	}
 }
+
+// Worker returns the id of the worker that holds the task.
+func (d *Delivery) Worker() string { return d.fetch.WorkerID }

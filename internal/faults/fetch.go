@@ -30,7 +30,7 @@ func (in *Injector) fetch(call *wire.Call) (*wire.Answer, error) {
 			return nil, in.pause(ctx, 0)
 		}
 	}
-	if call.HookedAs != "" {
+	if call.Hook != nil {
 		return answer, nil
 	}
 	// The start of a foreign worker's handler cannot be seen, so this stands for it.

@@ -18,14 +18,12 @@ var ErrInjected = errors.New(Message)
 // DependencyPatience is how long a DependencyTimeout takes, unless the caller gives up sooner.
 const DependencyPatience = 30 * time.Second
 
+// HangOver is how long a Hang outlives its context: long enough to be abandoned.
+const HangOver = 30 * time.Second
+
 // Handle runs a hooked worker's handler under the delivery's faults. The
 // caller acts out a Panic or a BPMNError: run is given that fault, or the zero one.
 func (in *Injector) Handle(ctx context.Context, d *Delivery, run func(context.Context, Fault) error) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	in.mu.Lock()
-	d.cancel = cancel
-	in.mu.Unlock()
 	if err := in.begin(d); err != nil {
 		return err
 	}
@@ -39,17 +37,10 @@ func (in *Injector) Handle(ctx context.Context, d *Delivery, run func(context.Co
 	case HandlerError:
 		return ErrInjected
 	case Hang:
-		return in.hang(ctx, f)
+		_ = in.pause(ctx, 0)
+		return cmp.Or(in.pause(in.ctx, HangOver), ErrInjected)
 	}
 	return run(ctx, f)
-}
-
-// hang ignores ctx, except that a hanging handler dies with its worker.
-func (in *Injector) hang(ctx context.Context, f Fault) error {
-	if err := in.pause(ctx, 0); errors.Is(err, ErrCrashed) {
-		return err
-	}
-	return cmp.Or(in.pause(in.ctx, f.Duration), ErrInjected)
 }
 
 // Suspects returns the deliveries that a foreign worker may be handling just
@@ -59,7 +50,7 @@ func (in *Injector) Suspects() []*Delivery {
 	defer in.mu.Unlock()
 	var open []*Delivery
 	for _, d := range in.held {
-		if d.fetch.HookedAs == "" && !d.reported {
+		if d.fetch.Hook == nil && !d.reported {
 			open = append(open, d)
 		}
 	}
@@ -89,7 +80,7 @@ func (in *Injector) Reach(ctx context.Context, d *Delivery, point string) (Kind,
 	case "":
 		return "", nil
 	case Hang:
-		return Hang, in.pause(ctx, f.Duration)
+		return Hang, in.pause(ctx, 0)
 	case DependencyTimeout:
 		return f.Kind, cmp.Or(in.pause(ctx, DependencyPatience), error(errTimeout))
 	case DependencyReset:

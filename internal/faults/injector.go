@@ -96,7 +96,7 @@ func (in *Injector) Send(call *wire.Call) (*wire.Answer, error) {
 	if call.Op == wire.Fetch {
 		return in.fetch(call)
 	}
-	d := in.deliveryOf(call)
+	d := in.Delivery(call.TaskID, call.WorkerID)
 	if d != nil && call.Op.Reports() {
 		return in.report(call, d)
 	}

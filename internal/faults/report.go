@@ -15,7 +15,7 @@ const conflictBody = `{"type":"OptimisticLockingException","message":"ENGINE-030
 
 func (in *Injector) report(call *wire.Call, d *Delivery) (*wire.Answer, error) {
 	in.noteReport(call, d)
-	if call.HookedAs == "" {
+	if call.Hook == nil {
 		var err error
 		if call, err = in.catchUp(call, d); err != nil {
 			return nil, err

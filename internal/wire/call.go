@@ -40,9 +40,15 @@ type Call struct {
 	Request *http.Request
 	Op      Op
 	TaskID  string
+	Body    []byte // unless Op is Other
 	Fields
-	// HookedAs names the sender, if its handlers run through faults.Injector.Handle.
-	HookedAs string
+	Hook Hook // nil for a foreign worker, which is known only by its traffic
+}
+
+// A Hook is a worker whose handlers run through faults.Injector.Handle.
+type Hook interface {
+	// Kill ends the worker as the death of its process would, and starts it again.
+	Kill()
 }
 
 // Fields are the parts of a request's body that matter here.
@@ -82,7 +88,7 @@ func Read(req *http.Request) (*Call, error) {
 		return nil, fmt.Errorf("reading the request to %s: %w", req.URL.Path, err)
 	}
 	call.Request = req.WithContext(req.Context()) // a RoundTripper may not change its request
-	call.Request.Body = newBody(body)
+	call.Request.Body, call.Body = newBody(body), body
 	_ = json.Unmarshal(body, &call.Fields, lenient) // judging a bad body is the engine's job
 	return call, nil
 }

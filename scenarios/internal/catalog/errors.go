@@ -1,0 +1,136 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+
+	"github.com/taskrig/taskrig/engine"
+	"github.com/taskrig/taskrig/internal/bpmn"
+)
+
+// Catchers are the events that can catch a BPMN error at some element, innermost first.
+type Catchers []*bpmn.Element
+
+// Catch tells whether one of them catches the code.
+func (cs Catchers) Catch(code string) bool {
+	return slices.ContainsFunc(cs, func(c *bpmn.Element) bool { return c.Event.Code == "" || c.Event.Code == code })
+}
+
+// Codes returns the distinct codes that they catch, with "" for any.
+func (cs Catchers) Codes() []string {
+	var codes []string
+	for _, c := range cs {
+		if !slices.Contains(codes, c.Event.Code) {
+			codes = append(codes, c.Event.Code)
+		}
+	}
+	return codes
+}
+
+// A Place is an element in a process instance.
+type Place struct {
+	DefinitionID, InstanceID, Element string
+}
+
+// Catchers returns what can catch an error at a place, in its own instance and in those that called it.
+func (c *Catalog) Catchers(ctx context.Context, at Place) (Catchers, error) {
+	var all Catchers
+	for {
+		process, err := c.Process(ctx, at.DefinitionID)
+		if err != nil {
+			return nil, err
+		}
+		if e := process.Element(at.Element); e != nil {
+			all = append(all, e.ErrorCatchers()...)
+		}
+		var called bool
+		if at, called, err = c.caller(ctx, at.InstanceID); !called {
+			return all, err
+		}
+	}
+}
+
+// Caught tells whether a BPMN error at a place is caught. It asks the engine only if the process itself does not.
+func (c *Catalog) Caught(ctx context.Context, at Place, code string) (bool, error) {
+	if process := c.Deployed(at.DefinitionID); process != nil {
+		if e := process.Element(at.Element); e != nil && e.ErrorCatcher(code) != nil {
+			return true, nil
+		}
+	}
+	catchers, err := c.Catchers(ctx, at)
+	return catchers.Catch(code), err
+}
+
+// caller returns the call activity that started an instance, if one did.
+func (c *Catalog) caller(ctx context.Context, instanceID string) (Place, bool, error) {
+	instance, err := c.client.HistoricInstance(ctx, instanceID)
+	if err != nil || instance.CallerID == "" {
+		return Place{}, false, err
+	}
+	caller, err := c.client.HistoricInstance(ctx, instance.CallerID)
+	if err != nil {
+		return Place{}, false, err
+	}
+	visits, err := c.client.HistoricActivities(ctx, engine.Filter{ProcessInstanceID: caller.ID})
+	for _, visit := range visits {
+		if visit.CalledProcessInstanceID == instanceID {
+			return Place{caller.DefinitionID, caller.ID, visit.ActivityID}, true, nil
+		}
+	}
+	return Place{}, false, err
+}
+
+// A Throw is a BPMN error at a place.
+type Throw struct {
+	Place
+	Code string
+}
+
+// UncaughtEnds returns the error end events that ended a called instance with
+// nothing to catch them, so that its caller went on as if all were well.
+func (c *Catalog) UncaughtEnds(ctx context.Context) ([]Throw, error) {
+	calls := false
+	for e := range c.Elements {
+		calls = calls || e.Kind == bpmn.CallActivity
+	}
+	if !calls {
+		return nil, nil
+	}
+	var throws []Throw
+	for _, id := range c.Definitions() {
+		for _, e := range c.Deployed(id).Elements {
+			if e.Kind != bpmn.EndEvent || e.Trigger() != bpmn.Error || e.ErrorCatcher(e.Event.Code) != nil {
+				continue
+			}
+			uncaught, err := c.uncaughtAt(ctx, id, e)
+			if err != nil {
+				return nil, err
+			}
+			throws = append(throws, uncaught...)
+		}
+	}
+	return throws, nil
+}
+
+func (c *Catalog) uncaughtAt(ctx context.Context, definitionID string, end *bpmn.Element) ([]Throw, error) {
+	visits, err := c.client.HistoricActivities(ctx, engine.Filter{ProcessDefinitionID: definitionID, ActivityID: end.ID})
+	if err != nil {
+		return nil, err
+	}
+	var throws []Throw
+	for _, visit := range visits {
+		call, called, err := c.caller(ctx, visit.ProcessInstanceID)
+		if err != nil {
+			return nil, err
+		}
+		if !called {
+			continue
+		}
+		if caught, err := c.Caught(ctx, call, end.Event.Code); err != nil {
+			return nil, err
+		} else if !caught {
+			throws = append(throws, Throw{Place{definitionID, visit.ProcessInstanceID, end.ID}, end.Event.Code})
+		}
+	}
+	return throws, nil
+}

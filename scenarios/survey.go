@@ -1,0 +1,183 @@
+package scenarios
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/taskrig/taskrig/engine"
+	"github.com/taskrig/taskrig/internal/faults"
+	"github.com/taskrig/taskrig/scenarios/internal/catalog"
+	"github.com/taskrig/taskrig/scenarios/internal/timeline"
+)
+
+// A survey is what a run without faults has shown: what there is to break.
+type survey struct {
+	tasks      []surveyed
+	deliveries int
+	unfetched  map[string]bool // elements at which the body lets a task lie
+	unreached  []string        // external tasks of the models that were never delivered
+	probes     []probe
+}
+
+// surveyed is an element whose tasks were delivered.
+type surveyed struct {
+	element, topic string
+	count          int
+}
+
+// A probe is one fault at one element: a case of a sweep, or the makings of a simulation's fault.
+type probe struct {
+	faults.Fault
+	lasting bool
+}
+
+// name is the probe without its element, as in "crash-after/lasting".
+func (p probe) name() string {
+	if p.lasting {
+		return p.Name() + "/lasting"
+	}
+	return p.Name() + "/passing"
+}
+
+// takeSurvey runs the body without faults, and fails the test unless that goes well.
+func takeSurvey(t T, config *config, at origin, seed uint64, body func(*Scenario)) *survey {
+	t.Helper()
+	v := &survey{unfetched: map[string]bool{}}
+	tr := &trial{survey: v, seed: seed}
+	var err error
+	tr.run(t, config, at, body, func() {
+		if len(tr.findings) > 0 {
+			err = fmt.Errorf("even with no fault, %s", tr.explain())
+		} else if err = v.learn(tr.s); err == nil {
+			err = tr.s.addToReport(t.Name(), nil, nil)
+		}
+	})
+	if err == nil {
+		err = v.omit(config.without)
+	}
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	return v
+}
+
+func (v *survey) noteUnfetched(tr *trial) {
+	tasks, err := tr.s.engine.ExternalTasks(context.Background(), engine.Filter{})
+	tr.insist(err)
+	for _, task := range tasks {
+		if tr.s.log.Task(task.ID).Deliveries == 0 {
+			v.unfetched[task.ActivityID] = true
+		}
+	}
+}
+
+func (v *survey) learn(s *Scenario) error {
+	index := map[string]int{}
+	for _, task := range s.log.Tasks(func(*timeline.Task) bool { return true }) {
+		v.deliveries += task.Deliveries
+		if i, known := index[task.Element]; known {
+			v.tasks[i].count++
+			continue
+		}
+		index[task.Element] = len(v.tasks)
+		v.tasks = append(v.tasks, surveyed{task.Element, task.Topic, 1})
+		catchers, err := s.models.Catchers(context.Background(), placeOf(task))
+		if err != nil {
+			return err
+		}
+		v.probes = append(v.probes, probesOf(task, s.log.Points(), catchers.Codes())...)
+	}
+	if len(v.tasks) == 0 {
+		return fmt.Errorf("no external task was delivered, so there is nothing to break; "+
+			"the body must wire a worker and drive a process through its tasks\n\n%s", s.story(nil))
+	}
+	// Tasks that run side by side are delivered in no fixed order, but their model has one.
+	var order []string
+	for e := range s.models.Elements {
+		if _, reached := index[e.ID]; reached {
+			order = append(order, e.ID)
+		} else if e.External() != nil && !slices.Contains(v.unreached, e.ID) {
+			v.unreached = append(v.unreached, e.ID)
+		}
+	}
+	for i, element := range slices.Backward(order) {
+		index[element] = i
+	}
+	slices.SortStableFunc(v.probes, func(a, b probe) int { return index[a.Target] - index[b.Target] })
+	return nil
+}
+
+// How long the faults that take time last.
+const (
+	briefly  = 10 * time.Second
+	atLength = time.Hour
+)
+
+// anyCode is the BPMN error that tries a catcher with no code.
+const anyCode = "any-error"
+
+func probesOf(task timeline.Task, points []timeline.Point, codes []string) []probe {
+	var probes []probe
+	both := func(passing faults.Fault, last func(*faults.Fault)) {
+		passing.Target = task.Element
+		probes = append(probes, probe{passing, false})
+		if last != nil {
+			last(&passing)
+			probes = append(probes, probe{passing, true})
+		}
+	}
+	// A worker can end a task whose handler always fails. It can only outwait an engine that does.
+	always := func(f *faults.Fault) { f.Every = true }
+	again := func(f *faults.Fault) { f.For = atLength }
+	longer := func(f *faults.Fault) { f.Duration = atLength }
+
+	for _, kind := range []faults.Kind{faults.HandlerError, faults.Panic, faults.Hang} {
+		both(faults.Fault{Kind: kind}, always)
+	}
+	both(faults.Fault{Kind: faults.Slow, Duration: task.Lock + task.Lock/2 + time.Millisecond}, always)
+	for _, kind := range []faults.Kind{faults.CrashBefore, faults.CrashAfter} {
+		both(faults.Fault{Kind: kind}, always)
+	}
+	for _, kind := range []faults.Kind{faults.LockStolen, faults.RequestLost, faults.ResponseLost, faults.Conflict, faults.SilentPoll} {
+		both(faults.Fault{Kind: kind}, again)
+	}
+	for _, kind := range []faults.Kind{faults.Outage, faults.Unauthorized, faults.Suspended} {
+		both(faults.Fault{Kind: kind, Duration: briefly}, longer)
+	}
+	both(faults.Fault{Kind: faults.Cancelled}, nil)
+	for _, point := range points {
+		for _, kind := range faults.DependencyKinds {
+			// To the caller of a plain fault point, a reset is one more error.
+			if point.Element == task.Element && (point.HTTP || kind != faults.DependencyReset) {
+				both(faults.Fault{Kind: kind, Point: point.Name}, always)
+			}
+		}
+	}
+	for _, code := range codes {
+		both(faults.Fault{Kind: faults.BPMNError, Code: cmp.Or(code, anyCode)}, nil)
+	}
+	return probes
+}
+
+// omit drops the probes that the option Without names.
+func (v *survey) omit(names []string) error {
+	known := []string{string(faults.HandlerError)}
+	for _, kind := range slices.Concat(faults.WireKinds, faults.DependencyKinds) {
+		known = append(known, string(kind))
+	}
+	for _, name := range names {
+		if kind := name[:strings.IndexAny(name+"/", ":/")]; !slices.Contains(known, kind) {
+			return fmt.Errorf("scenarios.Without: there is no fault %q%s", kind, catalog.Suggest(kind, known))
+		}
+		v.probes = slices.DeleteFunc(v.probes, func(p probe) bool { return name == p.name() || name == p.Name() || name == string(p.Kind) })
+	}
+	if len(v.probes) == 0 {
+		return errors.New("scenarios.Without leaves no fault to try")
+	}
+	return nil
+}

@@ -1,0 +1,220 @@
+package scenarios
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/taskrig/taskrig/internal/faults"
+	"github.com/taskrig/taskrig/scenarios/internal/timeline"
+)
+
+// A trial is one run of a sweep's or a simulation's body. It bends the steps of
+// its scenario: they wait out retries, and give up quietly when a fault has made
+// them impossible. A nil trial, as in an ordinary scenario, bends nothing.
+type trial struct {
+	s      *Scenario
+	survey *survey
+	faults []faults.Fault // none in the run that fills the survey
+	seed   uint64         // if not 0, orders events within an instant
+
+	journey  *journey          // of a simulation, the one that is running
+	roots    map[string]string // instance id to that of its outermost caller
+	findings []finding
+}
+
+// Panics that end a trial's body.
+type (
+	unreachable struct{}
+	abort       struct{ reason string }
+)
+
+// trialT turns a scenario's failure into a finding of its trial.
+type trialT struct{ T }
+
+func (trialT) Helper() {}
+
+func (trialT) Fatalf(format string, args ...any) { panic(abort{fmt.Sprintf(format, args...)}) }
+
+func (tr *trial) struck() bool {
+	return tr != nil && len(tr.faults) > 0 && len(tr.s.log.Strikes()) > 0
+}
+
+// leaveIfStruck ends the body, as it cannot go on and a fault accounts for that.
+func (tr *trial) leaveIfStruck() {
+	if tr.struck() {
+		panic(unreachable{})
+	}
+}
+
+// divert keeps a matcher's error from failing the whole sweep.
+func (tr *trial) divert(err error) error {
+	if tr != nil && len(tr.faults) > 0 {
+		panic(abort{err.Error()})
+	}
+	return err
+}
+
+func (tr *trial) afterStep(p *Instance) {
+	switch {
+	case tr == nil:
+	case len(tr.faults) == 0:
+		tr.survey.noteUnfetched(tr)
+	case tr.journey != nil:
+		tr.journey.await(p, tr.struck())
+	case tr.struck():
+		if tr.outlast(nil); len(tr.findings) > 0 || tr.s.log.Halted() {
+			panic(unreachable{})
+		}
+	}
+}
+
+// sleep reports whether it has let time pass until end, by giving other journeys their turn.
+func (tr *trial) sleep(end time.Time) bool {
+	if tr == nil || tr.journey == nil {
+		return false
+	}
+	tr.journey.sleep(end)
+	return true
+}
+
+// run plays the body under the trial's faults and gathers the findings. The
+// scenario is then given to review, and closed.
+func (tr *trial) run(t T, config *config, at origin, body func(*Scenario), review func()) {
+	t.Helper()
+	s := &Scenario{t: t, config: config, origin: at, trial: tr}
+	if tr.s = s; len(tr.faults) > 0 {
+		s.t = trialT{t}
+	}
+	err := s.open(tr.limits())
+	if s.session != nil {
+		defer func() {
+			if err := s.shutDown(); err != nil && !t.Failed() {
+				t.Errorf("after %v: %v", tr.faults, err)
+			}
+		}()
+	}
+	for i := 0; err == nil && i < len(tr.faults); i++ {
+		err = s.faults.Add(tr.faults[i])
+	}
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	tr.guard(func() {
+		tr.excuse(func() { body(s) })
+		tr.conclude()
+	})
+	review()
+}
+
+// limits are far beyond what any crash budget or retry cycle of the survey's run would need.
+func (tr *trial) limits() timeline.Limits {
+	if len(tr.faults) == 0 {
+		return patientLimits
+	}
+	return timeline.Limits{Lapses: 25, Stalls: 25, Strikes: 200*len(tr.faults) + 20*tr.survey.deliveries}
+}
+
+// excuse runs f, which may find that it cannot go on.
+func (tr *trial) excuse(f func()) {
+	defer func() {
+		if value := recover(); value != nil && value != (unreachable{}) {
+			panic(carry(value))
+		}
+	}()
+	f()
+}
+
+// A bodyPanic is a panic of the body, with the stack at which it happened.
+type bodyPanic struct {
+	value any
+	stack []byte
+}
+
+func (p *bodyPanic) Error() string { return fmt.Sprintf("%v\n\n%s", p.value, p.stack) }
+
+// carry must be called while the panic is being recovered.
+func carry(value any) any {
+	switch value.(type) {
+	case abort, *bodyPanic:
+		return value
+	}
+	if stack := debug.Stack(); !isAssertion(string(stack)) {
+		return &bodyPanic{value, stack}
+	}
+	return value // Ginkgo knows its own
+}
+
+// guard makes a finding of a body that fails under a fault.
+func (tr *trial) guard(f func()) {
+	if len(tr.faults) == 0 {
+		f()
+		return
+	}
+	defer func() {
+		switch value := recover().(type) {
+		case nil:
+		case abort:
+			tr.findings = append(tr.findings, finding{damage: failed, what: value.reason})
+		case *bodyPanic:
+			tr.findings = append(tr.findings, finding{damage: failed, what: "the body panicked: " + value.Error()})
+		default:
+			panic(value)
+		}
+	}()
+	f()
+}
+
+// conclude lets every task come to its end, and judges the endings.
+func (tr *trial) conclude() {
+	s := tr.s
+	s.t.Helper()
+	s.startCrew()
+	if len(tr.findings) == 0 {
+		tr.outlast(nil)
+	}
+	findings, err := s.inspect(true)
+	deadlocks, err2 := tr.deadlocks()
+	tr.findings = slices.Concat(findings, tr.findings, deadlocks)
+	tr.insist(errors.Join(err, err2))
+}
+
+// insist fails the run for an error that no fault accounts for.
+func (tr *trial) insist(err error) {
+	if err = errors.Join(tr.s.takeTrouble(), err); err != nil {
+		tr.s.t.Helper()
+		tr.s.fail(nil, err)
+	}
+}
+
+// explain puts the findings into words. Call it before the scenario is closed.
+func (tr *trial) explain() string {
+	first := tr.findings[0]
+	if first.damage == failed {
+		return first.what
+	}
+	var others string
+	for _, f := range tr.findings[1:] {
+		others += "\nAlso, " + f.what + "."
+	}
+	return tr.s.explain(first) + others
+}
+
+// ending says in a word or two what became of a task.
+func (tr *trial) ending(task timeline.Task) string {
+	switch {
+	case task.State == timeline.Incident:
+		return "incident"
+	case task.State == timeline.Raised:
+		return "BPMN error"
+	case task.State == timeline.Completed && len(task.Waits) > 0:
+		return "retried"
+	case task.State == timeline.Completed:
+		return "completed"
+	case tr.s.log.Halted():
+		return "retrying"
+	}
+	return "cancelled"
+}
