@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taskrig/taskrig/internal/timeline"
 	"github.com/taskrig/taskrig/scenarios/internal/catalog"
-	"github.com/taskrig/taskrig/scenarios/internal/timeline"
 )
 
 // A damage is a bad ending, as a sweep's matrix names it.

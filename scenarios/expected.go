@@ -9,7 +9,7 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"github.com/taskrig/taskrig/engine"
-	"github.com/taskrig/taskrig/scenarios/internal/timeline"
+	"github.com/taskrig/taskrig/internal/timeline"
 )
 
 // satisfies compares a value with what a spec gave in its place: a Gomega

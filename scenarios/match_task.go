@@ -11,8 +11,8 @@ import (
 
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/internal/bpmn"
+	"github.com/taskrig/taskrig/internal/timeline"
 	"github.com/taskrig/taskrig/scenarios/internal/catalog"
-	"github.com/taskrig/taskrig/scenarios/internal/timeline"
 )
 
 // tasksAt returns the tasks that an external task's element has had delivered.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/internal/bpmn"
+	"github.com/taskrig/taskrig/internal/timeline"
 	"github.com/taskrig/taskrig/scenarios/internal/catalog"
-	"github.com/taskrig/taskrig/scenarios/internal/timeline"
 )
 
 const (

@@ -14,10 +14,10 @@ import (
 	"github.com/taskrig/taskrig/internal/backend"
 	"github.com/taskrig/taskrig/internal/bubble"
 	"github.com/taskrig/taskrig/internal/faults"
+	"github.com/taskrig/taskrig/internal/timeline"
 	"github.com/taskrig/taskrig/internal/wire"
 	"github.com/taskrig/taskrig/scenarios/internal/catalog"
 	"github.com/taskrig/taskrig/scenarios/internal/gate"
-	"github.com/taskrig/taskrig/scenarios/internal/timeline"
 )
 
 // T is what a scenario needs of a *testing.T, a *testing.B or GinkgoT().
@@ -76,7 +76,7 @@ func New(t T, options ...Option) *Scenario {
 }
 
 // patientLimits let a spec watch a loop for long before it is halted.
-var patientLimits = timeline.Limits{Lapses: 5000, Stalls: 50_000, Strikes: 1 << 30}
+var patientLimits = timeline.Limits{Lapses: 5000, Stalls: 50_000}
 
 func (s *Scenario) open(limits timeline.Limits) (err error) {
 	if year := s.config.start.Year(); year < 2000 || year >= 2200 {

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/taskrig/taskrig/internal/faults"
+	"github.com/taskrig/taskrig/internal/timeline"
 	"github.com/taskrig/taskrig/scenarios/internal/rerun"
 	"github.com/taskrig/taskrig/scenarios/internal/shrink"
-	"github.com/taskrig/taskrig/scenarios/internal/timeline"
 )
 
 // seedVariable names the one run of a simulation to replay.

@@ -12,8 +12,8 @@ import (
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/internal/bpmn"
 	"github.com/taskrig/taskrig/internal/report"
+	"github.com/taskrig/taskrig/internal/timeline"
 	"github.com/taskrig/taskrig/scenarios/internal/catalog"
-	"github.com/taskrig/taskrig/scenarios/internal/timeline"
 )
 
 // step notes what the spec does, does it, and fails the test if that or

@@ -9,7 +9,7 @@ import (
 
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/internal/report"
-	"github.com/taskrig/taskrig/scenarios/internal/timeline"
+	"github.com/taskrig/taskrig/internal/timeline"
 )
 
 // Timeline tells what has happened so far, in virtual time, and where each

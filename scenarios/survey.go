@@ -11,8 +11,8 @@ import (
 
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/internal/faults"
+	"github.com/taskrig/taskrig/internal/timeline"
 	"github.com/taskrig/taskrig/scenarios/internal/catalog"
-	"github.com/taskrig/taskrig/scenarios/internal/timeline"
 )
 
 // A survey is what a run without faults has shown: what there is to break.

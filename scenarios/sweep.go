@@ -9,10 +9,10 @@ import (
 
 	"github.com/taskrig/taskrig/internal/faults"
 	"github.com/taskrig/taskrig/internal/report"
+	"github.com/taskrig/taskrig/internal/timeline"
 	"github.com/taskrig/taskrig/scenarios/internal/catalog"
 	"github.com/taskrig/taskrig/scenarios/internal/matrix"
 	"github.com/taskrig/taskrig/scenarios/internal/rerun"
-	"github.com/taskrig/taskrig/scenarios/internal/timeline"
 )
 
 // caseVariable names the one case of a sweep to run.

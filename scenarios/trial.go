@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/taskrig/taskrig/internal/faults"
-	"github.com/taskrig/taskrig/scenarios/internal/timeline"
+	"github.com/taskrig/taskrig/internal/timeline"
 )
 
 // A trial is one run of a sweep's or a simulation's body. It bends the steps of

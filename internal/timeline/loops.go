@@ -7,7 +7,8 @@ import (
 )
 
 // Limits say when a loop has shown enough of itself. The log then halts: it
-// lets no more fetches through, so that the step can return.
+// lets no more fetches through, so that the step can return. With the zero Limits
+// it never does.
 type Limits struct {
 	Lapses  int // of one task
 	Stalls  int // of one task
@@ -51,6 +52,9 @@ func (l *Log) Halted() bool {
 }
 
 func (l *Log) watchDelivery(task *Task) {
+	if l.limits == (Limits{}) {
+		return
+	}
 	now := time.Now()
 	if task.Lapses >= l.limits.Lapses || task.Stalls >= l.limits.Stalls ||
 		task.burst.add(now) >= maxTaskBurst || l.elementBursts(task, now) {
@@ -82,7 +86,7 @@ func (l *Log) elementBursts(task *Task, now time.Time) bool {
 // watchStrike counts a strike of a fault that never passes. A task that is
 // still counting its retries down is on a long cycle, not in a loop.
 func (l *Log) watchStrike(task *Task) {
-	if l.watch.strikes++; l.watch.strikes >= l.limits.Strikes && !l.watch.halted {
+	if l.watch.strikes++; l.watch.strikes == l.limits.Strikes && !l.watch.halted {
 		task.Runaway = len(task.Waits) < 2 || task.Stalls > 0
 		l.halt(task)
 	}
