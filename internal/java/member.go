@@ -167,7 +167,7 @@ func thrown(result value.Value, err error) (value.Value, error) {
 // Call calls a method of this, which is not null. It converts args in place.
 func (r *Runtime) Call(this value.Value, name string, args []value.Value) (value.Value, error) {
 	overloads := classOf(this)[name]
-	chosen := choose(overloads, args)
+	chosen := choose(overloads, args, r.Strict)
 	if len(chosen) == 1 && chosen[0].body != nil {
 		for i, p := range chosen[0].parameters {
 			args[i], _ = p.convert(args[i])
@@ -243,4 +243,10 @@ func inJava(v value.Value, member string) bool {
 // HasMethod reports whether the real class of v is known to have a method of that name.
 func HasMethod(v value.Value, name string) bool {
 	return classOf(v)[name] != nil || strings.Contains(members()[v.Class()]+members()["java.lang.Object"], " "+name+"/")
+}
+
+// IsKnown reports whether [HasMethod] knows all methods of v, or all that matter.
+func IsKnown(v value.Value) bool {
+	_, isQuery := v.Host().(*query)
+	return isQuery || members()[v.Class()] != ""
 }

@@ -28,7 +28,7 @@ func (p parameter) primitive() bool { return p[0] >= 'a' }
 
 func (p parameter) numeric() bool { return p.primitive() || p == "Number" }
 
-func (p parameter) fit(arg value.Value) fit {
+func (p parameter) fit(arg value.Value, strict bool) fit {
 	switch kind := arg.Kind(); {
 	case kind == value.Null:
 		return assignable
@@ -37,10 +37,11 @@ func (p parameter) fit(arg value.Value) fit {
 	case p.accepts(arg):
 		return assignable
 	}
-	if _, ok := p.convert(arg); ok {
-		return coercible
+	converted, ok := p.convert(arg)
+	if !ok || strict && (!arg.IsNumber() || !converted.IsNumber() || arg.Float() != converted.Float()) {
+		return unfit
 	}
-	return unfit
+	return coercible
 }
 
 // accepts reports whether arg is an instance of p, or of its wrapper.
@@ -101,7 +102,7 @@ func (p parameter) convert(arg value.Value) (value.Value, bool) {
 }
 
 // choose returns the overloads that suit args best: none, one, or several if the call is ambiguous.
-func choose(overloads []*method, args []value.Value) []*method {
+func choose(overloads []*method, args []value.Value, strict bool) []*method {
 	best, bestFit := []*method(nil), coercible
 	for i, m := range overloads {
 		if len(m.parameters) != len(args) {
@@ -109,7 +110,7 @@ func choose(overloads []*method, args []value.Value) []*method {
 		}
 		worst := exact
 		for i, p := range m.parameters {
-			worst = max(worst, p.fit(args[i]))
+			worst = max(worst, p.fit(args[i], strict))
 		}
 		switch {
 		case worst > bestFit:

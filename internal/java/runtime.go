@@ -12,6 +12,8 @@ type Runtime struct {
 	// Mutable must be set if the code may change an object in place; see [Mutates].
 	// Variables are then copied as they are read, until [Runtime.Save].
 	Mutable bool
+	// Strict turns off JUEL's conversions of arguments, leaving those between numbers that lose nothing.
+	Strict bool
 
 	copies []workingCopy
 }

@@ -74,7 +74,7 @@ func (e *Expression) explain(cause error) error {
 		return fmt.Errorf("in the expression %s: %w", e.source, unsupported)
 	}
 	if thrown, ok := errors.AsType[*java.Thrown](cause); ok {
-		return &evalError{value.Throw(value.EngineException, "%s", thrown), cause}
+		return value.WithCause(value.Throw(value.EngineException, "%s", thrown), cause)
 	}
 	problem := "Error while evaluating"
 	switch {
@@ -83,14 +83,8 @@ func (e *Expression) explain(cause error) error {
 	case errors.Is(cause, java.ErrUnknownMethod):
 		problem = "Unknown method used in"
 	}
-	return &evalError{value.Throw(value.EngineException, "%s expression: %s. Cause: %s", problem, e.source, cmp.Or(cause.Error(), "null")), cause}
+	return value.WithCause(value.Throw(value.EngineException, "%s expression: %s. Cause: %s", problem, e.source, cmp.Or(cause.Error(), "null")), cause)
 }
-
-// evalError is the engine's exception, with its cause.
-type evalError struct{ exception, cause error }
-
-func (e *evalError) Error() string   { return e.exception.Error() }
-func (e *evalError) Unwrap() []error { return []error{e.exception, e.cause} }
 
 // ErrUnknownProperty matches the failures that make a conditional event's condition false.
 var ErrUnknownProperty = java.ErrUnknownProperty

@@ -80,3 +80,16 @@ func InVariable(name string, err error) error {
 	}
 	return err
 }
+
+// WithCause returns an error that reads as err does, and also matches cause, which may be nil.
+func WithCause(err, cause error) error {
+	if cause == nil {
+		return err
+	}
+	return &causedError{err, cause}
+}
+
+type causedError struct{ err, cause error }
+
+func (e *causedError) Error() string   { return e.err.Error() }
+func (e *causedError) Unwrap() []error { return []error{e.err, e.cause} }
