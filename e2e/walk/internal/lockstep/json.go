@@ -1,0 +1,65 @@
+package lockstep
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A record is the unit of comparison: one JSON object as text, with its keys
+// sorted and its numbers exactly as the engine wrote them.
+
+// Records marshals as an array of the objects themselves, not of strings.
+type Records []string
+
+func (r Records) MarshalJSON() ([]byte, error) {
+	return []byte("[" + strings.Join(r, ",") + "]"), nil
+}
+
+func (r *Records) UnmarshalJSON(data []byte) error {
+	var objects []any
+	if err := decode(string(data), &objects); err != nil {
+		return err
+	}
+	*r = make(Records, len(objects))
+	for i, object := range objects {
+		(*r)[i] = encode(object)
+	}
+	return nil
+}
+
+// Fields decodes a record.
+func Fields(record string) map[string]any {
+	var fields map[string]any
+	_ = decode(record, &fields) // encode wrote it
+	return fields
+}
+
+func decode(text string, into any) error {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	return decoder.Decode(into)
+}
+
+// Body encodes a request's body.
+func Body(value any) json.RawMessage { return json.RawMessage(encode(value)) }
+
+func encode(value any) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		panic(err) // only JSON's own types are ever passed
+	}
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+// sortedByKeyField orders definitions by their key, so that their names do not depend on their ids.
+func sortedByKeyField(definitions map[string]any) []string {
+	key := func(id string) string {
+		definition, _ := definitions[id].(map[string]any)
+		return encode(definition["key"])
+	}
+	return slices.SortedFunc(maps.Keys(definitions), func(a, b string) int { return strings.Compare(key(a), key(b)) })
+}

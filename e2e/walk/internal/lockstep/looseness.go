@@ -1,0 +1,150 @@
+package lockstep
+
+// This file is the whole of what the walk does not compare exactly. Each entry
+// is something that the real engine leaves undefined, or a documented deviation.
+//
+//  1. Ids are opaque. They must correspond one to one, wherever they appear,
+//     also inside composed ids and error texts (match.go).
+//  2. The keys of a JSON object have no order, and neither has a list that the
+//     request did not sort: the database returns it by id (records, flattenTree,
+//     flattenDeployment).
+//  3. Sorting leaves ties in any order, and sorting by an id is sorting by
+//     something opaque (ranked). So a page is judged by its sort keys alone, as
+//     ties decide which records fall on it (paged).
+//  4. Links hold the server's address (withoutAddress).
+//  5. Where the real engine gives different outcomes for the same steps, because
+//     it iterates over things by id, any one of them is right (Reruns).
+//  6. A step that the fake declines, by name, as needing a JVM or a stub is
+//     counted and reported, and is not sent to the real engine (Engine.Declined).
+
+import (
+	"encoding/base64"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+)
+
+// Reruns is how often a disagreeing episode is recorded again, in search of a
+// run in which the real engine does what the fake did.
+const Reruns = 8
+
+// answerRecords splits an answer into the records that are compared.
+func answerRecords(step Step, r reply) Records {
+	var body any
+	if r.mediaType != "application/json" || decode(r.body, &body) != nil {
+		return rawRecords(r)
+	}
+	switch body := body.(type) {
+	case []any:
+		if step.Paged {
+			return records(paged(body, step.SortedBy))
+		}
+		return records(ranked(body, step.SortedBy))
+	case map[string]any:
+		if strings.HasSuffix(step.Path, "/activity-instances") {
+			return records(flattenTree(body))
+		}
+		return records(flattenDeployment(body))
+	default:
+		return rawRecords(r)
+	}
+}
+
+func rawRecords(r reply) Records {
+	switch {
+	case r.body == "":
+		return nil
+	case utf8.ValidString(r.body):
+		return Records{encode(map[string]any{"mediaType": r.mediaType, "text": r.body})}
+	default:
+		return Records{encode(map[string]any{"mediaType": r.mediaType, "base64": base64.StdEncoding.EncodeToString([]byte(r.body))})}
+	}
+}
+
+func records(objects []any) Records {
+	list := make(Records, len(objects))
+	for i, object := range objects {
+		if _, ok := object.(map[string]any); !ok {
+			object = map[string]any{"value": object}
+		}
+		list[i] = withoutAddress(encode(object))
+	}
+	return list
+}
+
+var address = regexp.MustCompile(`"href":"https?://[^/"]+`)
+
+func withoutAddress(record string) string {
+	return address.ReplaceAllString(record, `"href":"`)
+}
+
+// ranked notes in each object how many distinct sort keys come before it.
+func ranked(objects []any, sortedBy []string) []any {
+	if len(sortedBy) == 0 {
+		return objects
+	}
+	rank, previous := 0, ""
+	for _, object := range objects {
+		if fields, ok := object.(map[string]any); ok {
+			if key := encode(sortKey(fields, sortedBy)); key != previous {
+				rank, previous = rank+1, key
+			}
+			fields["(rank)"] = rank
+		}
+	}
+	return objects
+}
+
+func paged(objects []any, sortedBy []string) []any {
+	keys := make([]any, len(objects))
+	for i, object := range objects {
+		fields, _ := object.(map[string]any)
+		keys[i] = map[string]any{"(position)": i, "(sort key)": sortKey(fields, sortedBy)}
+	}
+	return keys
+}
+
+func sortKey(fields map[string]any, sortedBy []string) []any {
+	key := make([]any, len(sortedBy))
+	for i, field := range sortedBy {
+		key[i] = fields[field]
+	}
+	return key
+}
+
+// flattenTree lists the nodes of an activity instance tree, and the entries of
+// each node's own lists, with the node that holds them.
+func flattenTree(node map[string]any) []any {
+	nodes := []any{node}
+	for _, list := range []string{"executionIds", "incidentIds", "incidents", "childActivityInstances", "childTransitionInstances"} {
+		entries, ok := node[list].([]any)
+		if !ok {
+			continue
+		}
+		node[list] = len(entries)
+		for _, entry := range entries {
+			if child, ok := entry.(map[string]any); ok && list != "incidents" {
+				child["(child of)"] = node["id"]
+				nodes = append(nodes, flattenTree(child)...)
+			} else {
+				nodes = append(nodes, map[string]any{"(entry of)": node["id"], list: entry})
+			}
+		}
+	}
+	return nodes
+}
+
+// flattenDeployment lists a new deployment and its definitions, which come keyed by id.
+func flattenDeployment(body map[string]any) []any {
+	objects := []any{body}
+	if definitions, ok := body["deployedProcessDefinitions"].(map[string]any); ok {
+		body["deployedProcessDefinitions"] = len(definitions)
+		for _, id := range sortedByKeyField(definitions) {
+			if definition, ok := definitions[id].(map[string]any); ok {
+				definition["(listed as)"] = id
+			}
+			objects = append(objects, definitions[id])
+		}
+	}
+	return objects
+}
