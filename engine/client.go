@@ -25,8 +25,8 @@ type Client struct {
 // An Option configures a [Client].
 type Option func(*Client)
 
-// HTTPClient sends the requests through client. Its Timeout, if it has one,
-// must be longer than any long poll.
+// HTTPClient sends the requests through client. If it has a Timeout, long polls
+// are shortened to end before it.
 func HTTPClient(client *http.Client) Option {
 	return func(c *Client) {
 		if client != nil {

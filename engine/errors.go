@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -34,7 +35,10 @@ var (
 	ErrUnreachable = errors.New("unreachable")
 )
 
-var errUnexpectedContent = errors.New("the answer is not the engine's: it has content where none is due")
+var (
+	errUnexpectedContent = errors.New("the answer is not the engine's: it has content where none is due")
+	errRedirected        = errors.New("a redirect turned the request into a GET; check the base URL and the credentials")
+)
 
 // An Error is a failed call.
 type Error struct {
@@ -53,7 +57,7 @@ type Error struct {
 func (e *Error) Error() string {
 	text := fmt.Sprintf("engine: %s %s: %v", e.Method, e.Path, e.kind)
 	if e.Status != 0 {
-		text += strings.TrimRight(fmt.Sprintf(": %d %s", e.Status, e.Type), " ")
+		text += strings.TrimRight(fmt.Sprintf(": %d %s", e.Status, cmp.Or(e.Type, http.StatusText(e.Status))), " ")
 	}
 	if e.Message != "" {
 		text += ": " + e.Message
@@ -81,9 +85,8 @@ func (r request) unsendable(cause error) *Error {
 	return &Error{Method: r.method, Path: r.path, kind: ErrRefused, cause: cause}
 }
 
-// maxForeignText is how much is kept of a body that is not the engine's JSON.
-const maxForeignText = 300
-
+// failed drops a body that is not the engine's JSON: a proxy's page may echo the
+// request, with its credentials and variables.
 func (r request) failed(status int, answer []byte) *Error {
 	e := &Error{Method: r.method, Path: r.path, Status: status}
 	var body struct {
@@ -93,9 +96,6 @@ func (r request) failed(status int, answer []byte) *Error {
 	}
 	if json.Unmarshal(answer, &body, wireOptions) == nil && isJavaThrowable(body.Type) {
 		e.Type, e.Message, e.Code = body.Type, body.Message, body.Code
-	} else {
-		excerpt := strings.ToValidUTF8(string(answer[:min(len(answer), maxForeignText)]), "")
-		e.Message = strings.Join(strings.Fields(excerpt), " ")
 	}
 	e.kind = e.classify()
 	if e.kind == ErrUnreachable && status == http.StatusNotFound { //nolint:errorlint // kinds are never wrapped

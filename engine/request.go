@@ -15,7 +15,8 @@ import (
 
 // Camunda cuts messages between the halves of a surrogate pair, and Go strings
 // may hold any bytes. Neither may fail a call.
-var wireOptions = jsontext.AllowInvalidUTF8(true)
+// Looking for duplicate names would only cost time.
+var wireOptions = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
 // maxErrorBody bounds what is read of an answer that is not a success.
 const maxErrorBody = 1 << 20
@@ -95,6 +96,9 @@ func (c *Client) send(ctx context.Context, r request) (status int, answer []byte
 	}
 	defer response.Body.Close()
 	status = response.StatusCode
+	if response.Request != nil && response.Request.Method != r.method {
+		return status, nil, r.unreachable(0, errRedirected)
+	}
 	if status < 200 || status > 299 {
 		answer, _ = io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // the status alone still tells
 		return status, nil, r.failed(status, answer)

@@ -28,6 +28,7 @@ type config struct {
 	longPoll     time.Duration
 	drainTimeout time.Duration
 	usePriority  bool
+	order        engine.Order
 	defaults     topicConfig
 	perTopic     map[string][]TopicOption
 }

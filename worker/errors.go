@@ -30,6 +30,16 @@ func BPMNError(code, message string, variables ...engine.Vars) error {
 	return e
 }
 
+// BPMNErrorCode reports whether a handler's error is a [BPMNError], and its code.
+// With it a middleware tells a business result from a fault.
+func BPMNErrorCode(err error) (code string, thrown bool) {
+	found, _ := errors.AsType[verdict](err)
+	if e, thrown := found.(*bpmnError); thrown {
+		return e.code, true
+	}
+	return "", false
+}
+
 // Incident marks an error that no retry can cure: it becomes an incident at once.
 func Incident(err error) error { return Retry(err, 0, 0) }
 

@@ -104,7 +104,7 @@ func (f *fetch) send() ([]engine.ExternalTask, error) {
 		return nil, ErrShutdown
 	}
 	request := engine.Fetch{
-		WorkerID: s.config.id, MaxTasks: f.limit, UsePriority: s.config.usePriority,
+		WorkerID: s.config.id, MaxTasks: f.limit, UsePriority: s.config.usePriority, Order: s.config.order,
 		Topics: make([]engine.Topic, len(f.topics)),
 	}
 	for i, sub := range f.topics {

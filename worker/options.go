@@ -4,6 +4,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/retrycycle"
 )
 
@@ -45,6 +46,9 @@ func DrainTimeout(d time.Duration) Option { return option(func(c *config) { c.dr
 // UsePriority sets whether tasks of higher priority are fetched first, as they
 // are by default. Sorting costs the engine time on a long backlog.
 func UsePriority(use bool) Option { return option(func(c *config) { c.usePriority = use }) }
+
+// Order fetches tasks of equal priority by age. By default the engine chooses.
+func Order(order engine.Order) Option { return option(func(c *config) { c.order = order }) }
 
 // ForTopic holds options for a topic whose handler is given later, which suits
 // settings read from a file. Options passed to [Worker.Handle] override them.

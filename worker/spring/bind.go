@@ -1,0 +1,141 @@
+package spring
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/taskrig/taskrig/engine"
+	"github.com/taskrig/taskrig/worker"
+)
+
+var (
+	clientPrefix       = []string{"camunda", "bpm", "client"}
+	subscriptionPrefix = []string{"camunda", "bpm", "client", "subscriptions"}
+	retryPrefix        = []string{"de", "viadee", "bpm", "camunda", "external-task", "retry-config"}
+)
+
+// A binder gathers a Config from properties.
+type binder struct {
+	Config
+	user, password string
+	subscriptions  map[string]*subscription
+}
+
+type subscription struct {
+	topic   string
+	options []worker.TopicOption
+	filter  worker.Filter
+}
+
+func bind(all properties) (Config, error) {
+	b := binder{subscriptions: map[string]*subscription{}}
+	last := map[string]int{}
+	for i, p := range all {
+		last[p.key()] = i
+	}
+	var problems []error
+	for i, p := range all {
+		if last[p.key()] != i { // overridden, so its placeholders need not be set
+			continue
+		}
+		if err := b.set(value{p, all}); err != nil {
+			problems = append(problems, fmt.Errorf("line %d: %s: %w", p.line, p.key(), err))
+		}
+	}
+	if len(problems) > 0 {
+		return Config{}, errors.Join(problems...)
+	}
+	if b.user != "" || b.password != "" {
+		b.auth = engine.BasicAuth(b.user, b.password)
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.subscriptions)) {
+		s := b.subscriptions[name]
+		b.Options = append(b.Options, worker.ForTopic(s.topic, append(s.options, s.filter)...))
+	}
+	return b.Config, nil
+}
+
+func (b *binder) set(v value) error {
+	if path, ok := cutPrefix(v.path, subscriptionPrefix); ok {
+		return b.setSubscription(path, v)
+	}
+	if path, ok := cutPrefix(v.path, clientPrefix); ok {
+		return apply(clientKeys, b, path, v)
+	}
+	if path, ok := cutPrefix(v.path, retryPrefix); ok {
+		return apply(retryKeys, b, path, v)
+	}
+	return nil
+}
+
+// setSubscription takes a path such as send-mail.lock-duration. The topic's
+// name may have dots of its own.
+func (b *binder) setSubscription(path []string, v value) error {
+	if len(path) < 2 {
+		return apply[*subscription](nil, nil, nil, v)
+	}
+	split := len(path) - 1
+	if i := slices.IndexFunc(path[1:], func(part string) bool { return canonical(part) == "processvariables" }); i >= 0 {
+		split = i + 1
+	}
+	name := strings.Join(path[:split], ".")
+	s := b.subscriptions[name]
+	if s == nil {
+		s = &subscription{topic: name}
+		b.subscriptions[name] = s
+	}
+	if split < len(path)-1 {
+		return s.setProcessVariable(strings.Join(path[split+1:], "."), v)
+	}
+	return apply(subscriptionKeys, s, path[split:], v)
+}
+
+func (s *subscription) setProcessVariable(name string, v value) error {
+	content, err := v.typed()
+	if s.filter.ProcessVariables == nil {
+		s.filter.ProcessVariables = map[string]any{}
+	}
+	s.filter.ProcessVariables[name] = content
+	return err
+}
+
+func cutPrefix(path, prefix []string) ([]string, bool) {
+	if len(path) < len(prefix) ||
+		!slices.EqualFunc(path[:len(prefix)], prefix, func(a, b string) bool { return canonical(a) == canonical(b) }) {
+		return nil, false
+	}
+	return path[len(prefix):], true
+}
+
+var errNotASection = errors.New("expected keys below it, not a value")
+
+// apply calls the setter of the key at path. A key without a value sets nothing.
+func apply[T any](keys map[string]setter[T], target T, path []string, v value) error {
+	if len(path) == 0 {
+		if v.isNull() {
+			return nil
+		}
+		return errNotASection
+	}
+	given := canonical(strings.Join(path, "."))
+	nearest, distance := "", len(given)/3+1
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		switch d := levenshtein.ComputeDistance(given, canonical(key)); {
+		case d == 0 && v.isNull():
+			return nil
+		case d == 0:
+			return keys[key](target, v)
+		case d < distance:
+			nearest, distance = key, d
+		}
+	}
+	if nearest != "" {
+		return fmt.Errorf("unknown key; did you mean %s?", nearest)
+	}
+	return errors.New("unknown key")
+}

@@ -1,0 +1,81 @@
+package spring
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	mathrand "math/rand/v2"
+	"os"
+	"strings"
+)
+
+// maxPlaceholders stops a value that refers to itself, or that multiplies.
+const maxPlaceholders = 100
+
+// expand replaces each ${name} and ${name:default}.
+func (all properties) expand(text string) (string, error) {
+	e := expansion{properties: all, budget: maxPlaceholders}
+	return e.expand(text)
+}
+
+type expansion struct {
+	properties properties
+	budget     int
+}
+
+func (e *expansion) expand(text string) (string, error) {
+	before, rest, found := strings.Cut(text, "${")
+	end := closingBrace(rest)
+	if !found || end < 0 {
+		return text, nil
+	}
+	if e.budget--; e.budget < 0 {
+		return "", errors.New("its placeholders refer to themselves, or are too many")
+	}
+	value, err := e.resolve(rest[:end])
+	if err != nil {
+		return "", err
+	}
+	after, err := e.expand(rest[end+1:])
+	return before + value + after, err
+}
+
+func closingBrace(text string) int {
+	depth := 0
+	for i, r := range text {
+		if r == '{' {
+			depth++
+		} else if r == '}' {
+			if depth--; depth < 0 {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+var toUnderscores = strings.NewReplacer(".", "_", "-", "_")
+
+// resolve looks in the environment, then in the file. What the environment
+// holds is taken as it is: a password may well contain "${".
+func (e *expansion) resolve(placeholder string) (string, error) {
+	name, fallback, hasFallback := strings.Cut(placeholder, ":")
+	upper := strings.ToUpper(name)
+	for _, variable := range [...]string{name, toUnderscores.Replace(upper), toUnderscores.Replace(strings.ReplaceAll(upper, "-", ""))} {
+		if value, set := os.LookupEnv(variable); set {
+			return value, nil
+		}
+	}
+	if p, found := e.properties.find(name); found {
+		return e.expand(strings.Join(p.values, ","))
+	}
+	switch {
+	case name == "random.uuid", name == "random.value":
+		return rand.Text(), nil
+	case name == "random.int", name == "random.long":
+		return fmt.Sprint(mathrand.Int32()), nil
+	case hasFallback:
+		return e.expand(fallback)
+	}
+	return "", fmt.Errorf("${%s} is not set and has no default", name)
+}
