@@ -28,7 +28,7 @@ func (passThrough) depart(x *Execution) {
 	x.rememberForCompensation()
 	a := x.at
 	switch {
-	case len(a.Model.Outgoing) > 0:
+	case len(a.Model.Outgoing) > 0 || a.Model.DefaultID != "":
 		flows := x.openFlows()
 		if len(flows) == 0 {
 			fail(engineError("ENGINE-02006 No conditional sequence flow leaving the Flow Node '%s' "+

@@ -2,7 +2,6 @@ package core
 
 import (
 	"math"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -32,11 +31,21 @@ func (id ID) String() string {
 // ParseID is the inverse of [ID.String]. Any other text gives zero.
 func ParseID(text string) ID {
 	digits, ok := strings.CutPrefix(text, idPrefix)
-	if !ok || len(digits) != idDigits || strings.ToLower(digits) != digits {
+	if !ok || len(digits) != idDigits {
 		return 0
 	}
-	n, _ := strconv.ParseUint(digits, 16, 64) // zero on bad syntax
-	return ID(n)
+	var id ID
+	for _, digit := range []byte(digits) {
+		switch {
+		case '0' <= digit && digit <= '9':
+			id = id<<4 | ID(digit-'0')
+		case 'a' <= digit && digit <= 'f':
+			id = id<<4 | ID(digit-'a'+10)
+		default:
+			return 0
+		}
+	}
+	return id
 }
 
 // qualified puts a prefix before an id, unless the result would overflow Camunda's id column.

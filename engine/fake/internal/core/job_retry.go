@@ -33,7 +33,11 @@ func (j *Job) fail(err *Error, at *Activity) {
 		if first {
 			j.setRetries(cycle.Runs)
 		}
-		if due, err := cycle.Due(j.Retries, j.engine.now.Std()); err == nil {
+		switch due, err := cycle.Due(j.Retries, j.engine.now.Std()); {
+		case err != nil: // the job stays due
+		case due.IsZero():
+			j.DueDate = NoTime
+		default:
 			j.DueDate = TimeOf(due)
 		}
 	}

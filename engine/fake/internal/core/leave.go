@@ -40,6 +40,10 @@ func (x *Execution) defaultFlow() []*bpmn.Flow {
 	if i := slices.Index(element.Outgoing, element.Default); i >= 0 {
 		return element.Outgoing[i : i+1]
 	}
+	if element.DefaultID != "" {
+		fail(engineError("ENGINE-02005 Default sequence flow '%s' for element with id '%s' could not be not found.",
+			element.DefaultID, element.ID))
+	}
 	return nil
 }
 

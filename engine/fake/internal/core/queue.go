@@ -49,7 +49,7 @@ func (q *queue[T, P]) push(p P, r rank) {
 	}
 	e := entry[T]{r, p, p.current().serial}
 	if n := len(q.run); n == 0 || q.run[n-1].before(r) {
-		q.run = append(q.run, e)
+		q.run = append(roomy(q.run), e)
 		return
 	}
 	q.heap = append(q.heap, e)
@@ -87,7 +87,11 @@ func (q *queue[T, P]) void(e entry[T]) bool { return P(e.entity).current().seria
 func (q *queue[T, P]) pop() {
 	if q.runLeads() {
 		q.run[0].entity = nil
-		q.run = q.run[1:]
+		if len(q.run) == 1 {
+			q.run = q.run[:0] // keeps the array for the next entry
+		} else {
+			q.run = q.run[1:]
+		}
 		return
 	}
 	last := len(q.heap) - 1

@@ -49,7 +49,8 @@ const minSlab, maxSlab = 4, 128
 func (s *store[T, P]) create(id ID) P {
 	if len(s.slab) == 0 {
 		s.slabSize = min(max(2*s.slabSize, minSlab), maxSlab)
-		s.slab = make([]T, s.slabSize)
+		s.slab = slices.Grow([]T(nil), s.slabSize)
+		s.slab = s.slab[:cap(s.slab)] // all that the allocator rounded up to
 	}
 	p := P(&s.slab[0])
 	s.slab = s.slab[1:]
@@ -85,7 +86,7 @@ func (s *store[T, P]) commitListed() {
 			s.rows[r.row-1].entity, r.row = nil, 0
 			s.holes++
 		case !r.gone && r.row == 0:
-			s.rows = append(s.rows, row[T]{r.ID, p})
+			s.rows = append(roomy(s.rows), row[T]{r.ID, p})
 			r.row = int32(len(s.rows))
 		}
 	}
@@ -131,6 +132,14 @@ func (s *store[T, P]) all(yield func(P) bool) {
 			return
 		}
 	}
+}
+
+// roomy doubles a full list. Left to itself, append grows a long one so gently that it copies it five times over.
+func roomy[T any](list []T) []T {
+	if len(list) < cap(list) {
+		return list
+	}
+	return slices.Grow(list, max(len(list), minSlab))
 }
 
 // without returns list less item, and leaves the array under list as it is for the undo log.

@@ -1,0 +1,55 @@
+package core
+
+import (
+	"fmt"
+	"runtime"
+	"testing"
+)
+
+func TestLimitsRollBack(t *testing.T) {
+	for name, test := range map[string]struct{ parts, want string }{
+		"loop": {`<task id="a"/><task id="b"/>` + path("start a b a"), "does not reach a wait state"},
+		"growing loop": {
+			`<task id="a"/><inclusiveGateway id="fork"/><userTask id="wait"/>` + path("start a fork a") + path("fork wait"),
+			"does not reach a wait state",
+		},
+		"recursion": {`<callActivity id="again" calledElement="p"/>` + path("start again"), "nested more than 1000 deep"},
+		"multi-instance": {
+			external("work", fmt.Sprintf(`<multiInstanceLoopCharacteristics><loopCardinality>%d</loopCardinality>
+				</multiInstanceLoopCharacteristics>`, MaxInstances+1)) + path("start work"),
+			"the limit is 100000",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, ends, test.parts)
+			_, err := r.tryStart()
+			if r.wantError(err, test.want); !asError(err).Unsupported {
+				t.Error("the error does not say that it is the fake's own")
+			}
+			for p := range r.HistoricInstances() {
+				t.Errorf("instance %s is left", p.ID)
+			}
+		})
+	}
+}
+
+func TestFinishedInstanceTakesLittleMemory(t *testing.T) {
+	const instances, budget = 5_000, 2 << 10
+	resources := []Resource{{Program: compile(t, processXML("p", ends, external("work"), path("start work end")))}}
+	heap := func() int {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	before := heap()
+	e, err := runInstances(resources, instances)
+	if err != nil {
+		t.Fatal(err)
+	}
+	each := (heap() - before) / instances
+	if t.Logf("%d bytes an instance", each); each > budget {
+		t.Errorf("want at most %d", budget)
+	}
+	runtime.KeepAlive(e)
+}
