@@ -24,7 +24,7 @@ type variableChange struct {
 }
 
 func (x *Execution) noteChange(v *Variable, event string) {
-	if !x.Instance.process().conditional {
+	if !x.Instance.process().conditional || v.TaskID != 0 {
 		return
 	}
 	e := x.engine()

@@ -56,7 +56,7 @@ func (e *Engine) Correlate(now Time, m Message) ([]Correlation, error) {
 
 func (m *Message) validate() {
 	if m.InstanceID != nil && m.Tenant != nil {
-		fail(exception(BadUserRequest, "ENGINE-13022 Cannot specify a tenant-id when correlate a message to a specific process instance."))
+		fail(exception(BadUserRequest, "ENGINE-13028 Cannot specify a tenant-id when correlate a message to a single process instance."))
 	}
 	if m.Name == nil && m.BusinessKey == nil && m.InstanceID == nil && len(m.Keys) == 0 {
 		fail(exception(NullValue, "At least one of the following correlation criteria has to be present: "+

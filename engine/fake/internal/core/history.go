@@ -137,7 +137,7 @@ func (e *Engine) DeleteHistoricInstance(now Time, id string) error {
 	return e.do(now, func() {
 		p := e.instances.get(ParseID(id))
 		if p == nil {
-			fail(exception(BadUserRequest, "No historic process instance found with id: [%s]", id))
+			fail(exception(BadUserRequest, "No historic process instance found with id: %s: historicProcessInstanceIds is empty", id))
 		}
 		if !p.Ended() {
 			fail(exception(BadUserRequest,

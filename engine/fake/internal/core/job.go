@@ -181,7 +181,7 @@ func (j *Job) run() {
 
 // SetJobRetries sets the retries of a job, which opens or resolves its incident.
 func (e *Engine) SetJobRetries(now Time, id string, retries int) error {
-	return e.changeJob(now, id, exception(NotFound, "ENGINE-13053 No job found with id '%s'.'", id), func(j *Job) { j.setRetries(retries) })
+	return e.changeJob(now, id, engineError("ENGINE-13053 No job found with id '%s'.'", id), func(j *Job) { j.setRetries(retries) })
 }
 
 // SetJobDueDate sets when a job is due.

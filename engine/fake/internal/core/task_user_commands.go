@@ -30,7 +30,7 @@ func (e *Engine) ClaimUserTask(now Time, id string, user *string) error {
 
 // AssignUserTask sets or clears the assignee of a user task.
 func (e *Engine) AssignUserTask(now Time, id string, user *string) error {
-	return e.do(now, func() { e.findUserTask(id).assign(user) })
+	return e.do(now, func() { e.findActiveUserTask(id).assign(user) })
 }
 
 func (t *UserTask) assign(user *string) {
@@ -54,7 +54,7 @@ func (e *Engine) ThrowUserTaskError(now Time, id string, code, message *string, 
 		if code == nil || *code == "" {
 			fail(missingCode("errorCode", code))
 		}
-		t := e.findUserTaskToThrow(id)
+		t := e.findActiveUserTask(id)
 		t.Execution.throwFromTask(*code, message, variables)
 	})
 }
@@ -65,7 +65,7 @@ func (e *Engine) EscalateUserTask(now Time, id string, code *string, variables V
 		if code == nil || *code == "" {
 			fail(missingCode("escalationCode", code))
 		}
-		t := e.findUserTaskToThrow(id)
+		t := e.findActiveUserTask(id)
 		t.Execution.setVariables(admit(variables), false)
 		if t.Execution.escalate(*code) == nil {
 			fail(engineError("ENGINE-02043 Execution with id '%s' throws an escalation event with escalationCode '%s', "+
@@ -89,13 +89,18 @@ func (e *Engine) ModifyTaskVariables(now Time, id string, local bool, set Vars, 
 			fail(exception(NullValue, "task %s doesn't exist: task is null", id))
 		}
 		scope := taskScope{task: t}
+		own := false // whether one of the task's own variables has changed
 		for _, v := range admit(set) {
 			check(scope.SetVariable(v.Name, v.Value, local))
+			own = own || t.variables.find(v.Name) != nil
 		}
 		for _, name := range remove {
+			own = own || t.variables.find(name) != nil
 			check(scope.RemoveVariable(name, local))
 		}
-		t.update(false)
+		if own {
+			t.update(false)
+		}
 		t.Execution.settle()
 	})
 }
@@ -108,7 +113,7 @@ func (e *Engine) findUserTask(id string) *UserTask {
 	return t
 }
 
-func (e *Engine) findUserTaskToThrow(id string) *UserTask {
+func (e *Engine) findActiveUserTask(id string) *UserTask {
 	t := e.userTasks.get(ParseID(id))
 	if t == nil {
 		fail(exception(NotFound, "Cannot find task with id %s: task is null", id))
