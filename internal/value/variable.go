@@ -13,6 +13,7 @@ import (
 // content is read when it is first needed, and never again.
 type serialized struct {
 	info    ObjectInfo
+	made    bool // from an object, not from text
 	once    sync.Once
 	object  Value
 	err     error
@@ -48,6 +49,12 @@ func (s *serialized) read(kind Kind, content string) {
 	if exception, ok := errors.AsType[*Exception](s.err); ok {
 		s.err = &conversionError{"deserialize", exception.Message}
 	}
+}
+
+// Deserialized reports whether v is an Object variable that was made from a Java object, not by [OfObject].
+func (v Value) Deserialized() bool {
+	s, ok := v.ref.(*serialized)
+	return ok && s.made
 }
 
 // Resaved returns an Object variable as Camunda writes it back after reading it.
@@ -96,7 +103,7 @@ func jsonObject(object Value) Value {
 
 // readObject returns an Object variable whose content need not be read.
 func readObject(content string, info ObjectInfo, object Value) Value {
-	s := &serialized{info: info, object: object}
+	s := &serialized{info: info, made: true, object: object}
 	s.once.Do(func() {})
 	return Value{kind: Object, text: content, ref: s}
 }
