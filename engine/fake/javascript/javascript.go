@@ -100,10 +100,7 @@ func (r *run) defineVariables(source string) error {
 
 // explain words the failure of a script as the engine does.
 func (r *run) explain(err error) error {
-	if _, ok := errors.AsType[*goja.InterruptedError](err); ok {
-		return value.Unsupported("a script%s that runs for more than %v", r.place(), time.Duration(timeLimit.Load()))
-	}
-	text := err.Error()
+	var text string
 	var cause error
 	if _, ok := errors.AsType[*goja.StackOverflowError](err); ok {
 		text = "RangeError: Maximum call stack size exceeded"
@@ -113,9 +110,13 @@ func (r *run) explain(err error) error {
 		}
 		// Describing what was thrown runs the script's own toString.
 		describe, _ := goja.AssertFunction(r.vm.ToValue(func() { text = thrown.Value().String() }))
-		if _, err := describe(goja.Undefined()); err != nil {
-			text = "an object that cannot be printed"
-		}
+		text = "an object that cannot be printed"
+		_, err = describe(goja.Undefined())
+	} else {
+		text = err.Error()
+	}
+	if _, ok := errors.AsType[*goja.InterruptedError](err); ok {
+		return value.Unsupported("a script%s that runs for more than %v", r.place(), time.Duration(timeLimit.Load()))
 	}
 	if bpmnError, ok := errors.AsType[*script.BPMNError](cause); ok {
 		return bpmnError

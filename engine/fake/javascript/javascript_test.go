@@ -1,0 +1,84 @@
+package javascript
+
+// Agreement with GraalJS is tested in e2e/walk/expressions. Here is what only the fake has.
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"testing/synctest"
+
+	"github.com/taskrig/taskrig/internal/java/javatest"
+	"github.com/taskrig/taskrig/internal/script"
+	"github.com/taskrig/taskrig/internal/value"
+)
+
+func runScript(source string) (value.Value, error) {
+	return script.Run("JavaScript", source, javatest.New(`{"list": [1]}`))
+}
+
+func TestEndlessScriptIsStoppedInsideABubble(t *testing.T) {
+	defer timeLimit.Store(timeLimit.Swap(1))
+	for _, source := range []string{"for (;;) try { for (;;); } catch (e) {}", "throw {toString() { for (;;); }}"} {
+		synctest.Test(t, func(t *testing.T) {
+			if _, err := runScript(source); err == nil || !strings.Contains(err.Error(), "that runs for more than") {
+				t.Errorf("%s: got %v", source, err)
+			}
+		})
+	}
+}
+
+func TestJavaNeedsAStubEvenIfTheScriptCatches(t *testing.T) {
+	for source, want := range map[string]string{
+		"Java.type('com.acme.Mailer')":           "com.acme.Mailer",
+		"Java.extend(Object)":                    "Java.extend",
+		"java.util.UUID.randomUUID()":            "java.util.UUID",
+		"java.lang.System.exit(1)":               "java.lang.System.exit",
+		"execution.getProcessEngineServices()":   "getProcessEngineServices()",
+		"list.stream()":                          "java.util.ArrayList.stream()",
+		"list.add(list)":                         "contains itself",
+		"var o = {}; o.a = o; S('[]').append(o)": "nests more than",
+	} {
+		_, err := runScript("try { " + source + " } catch (e) {}")
+		if !errors.Is(err, script.ErrNeedsJVM) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want it to need a stub for %s", source, err, want)
+		}
+	}
+}
+
+func TestScriptThrowsBPMNError(t *testing.T) {
+	_, err := runScript("throw new org.camunda.bpm.engine.delegate.BpmnError('late', 'too late')")
+	if thrown, ok := errors.AsType[*script.BPMNError](err); !ok || *thrown != (script.BPMNError{Code: "late", Message: "too late"}) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestBrokenScriptsFail(t *testing.T) {
+	for source, want := range map[string]string{
+		"var = 1":                   "PolyglotException: SyntaxError: Unexpected token",
+		"(function f() { f() })()":  "RangeError: Maximum call stack size exceeded",
+		"throw Object.create(null)": "an object that cannot be printed",
+		"list.get('0')":             "TypeError: invokeMember (get) on java.util.ArrayList",
+		"list.forEach(n => absent)": "ReferenceError: absent is not defined",
+	} {
+		if _, err := runScript(source); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", source, err, want)
+		}
+	}
+}
+
+func TestDateFollowsTheEngine(t *testing.T) {
+	if got, err := runScript("new Date().toISOString()"); got.Text() != "2031-01-31T09:00:00.000Z" {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func BenchmarkScript(b *testing.B) {
+	scope := javatest.New(`{"amount": 1200}`)
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, err := script.Run("javascript", "execution.setVariable('large', amount > 1000)", scope); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
