@@ -92,27 +92,39 @@ func (x *Execution) listens() bool { return x.at == nil || !x.at.isScope || x.ph
 
 // checkConditions fires the conditional events at and below x that hold after a change, or on entry if that is nil.
 func (x *Execution) checkConditions(change *variableChange) {
-	if x.Instance.conditions == 0 {
-		return
-	}
-	var listening []*Execution
-	level := []*Execution{x}
-	for i := 0; i < len(level); i++ {
-		if len(level[i].subscriptions) > 0 && level[i].listens() {
-			listening = append(listening, level[i])
-		}
-		for child := level[i].firstChild; child != nil; child = child.next {
-			level = append(level, child)
-		}
-	}
-	x.engine().spend(len(level))
-	for _, holder := range listening {
+	for _, holder := range x.conditionHolders() {
 		for _, s := range holder.subscriptions {
 			if s.Type == ConditionalEvent {
 				s.Execution.checkCondition(s.Activity, change)
 			}
 		}
 	}
+}
+
+// conditionHolders returns the executions at and below x that listen for a condition, level by level.
+func (x *Execution) conditionHolders() []*Execution {
+	unseen := 0 // counted first, so that the search can stop short of a wide multi-instance activity
+	for _, s := range x.Instance.conditions {
+		for above := s.Execution; above != nil; above = above.parent {
+			if above == x {
+				unseen++
+			}
+		}
+	}
+	var holders []*Execution
+	queue := []*Execution{x}
+	for i := 0; unseen > 0; i++ {
+		own := len(queue[i].subscribedTo(ConditionalEvent, nil))
+		if own > 0 && queue[i].listens() {
+			holders = append(holders, queue[i])
+		}
+		unseen -= own
+		for child := queue[i].firstChild; child != nil && unseen > 0; child = child.next {
+			queue = append(queue, child)
+		}
+	}
+	x.engine().spend(len(queue) + len(x.Instance.conditions))
+	return holders
 }
 
 func (x *Execution) checkCondition(a *Activity, change *variableChange) {

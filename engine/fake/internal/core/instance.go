@@ -32,8 +32,8 @@ type Instance struct {
 	DeleteReason               *string
 	Suspended                  bool
 
-	depth          int32 // of calls
-	conditions     int32 // its conditional subscriptions
+	depth          int32           // of calls
+	conditions     []*Subscription // the conditional ones, in all its scopes
 	engine         *Engine
 	caller         *Execution
 	finalVariables []*Variable

@@ -1,6 +1,8 @@
 package core
 
 import (
+	"slices"
+
 	"github.com/taskrig/taskrig/internal/bpmn"
 	"github.com/taskrig/taskrig/internal/value"
 )
@@ -54,8 +56,9 @@ func (s *site) build(source bpmn.Value) value.Value {
 func (x *Execution) collect(vars Vars, mapping bpmn.Mapping, local bool, o origin) Vars {
 	switch {
 	case mapping.All:
+		vars = slices.DeleteFunc(vars, func(v Var) bool { return x.lookUp(v.Name, local) != nil })
 		for v := range x.AllVariables(local) {
-			vars = vars.put(v.Name, v.passedOn())
+			vars = append(vars, Var{v.Name, v.passedOn()})
 		}
 		return vars
 	case mapping.SourceExpression != nil:

@@ -55,7 +55,7 @@ func (e *Engine) newSubscription(kind string, name *string, a *Activity, d *Defi
 		s.Instance, s.Tenant = x.Instance, x.Instance.Tenant
 		s.moveTo(x)
 		if kind == ConditionalEvent {
-			x.Instance.edit().conditions++
+			x.Instance.edit().conditions = append(x.Instance.conditions, s)
 		}
 	}
 	if kind != CompensateEvent && name != nil {
@@ -83,7 +83,7 @@ func (s *Subscription) delete() {
 	s.edit().gone = true
 	s.detach()
 	if s.Type == ConditionalEvent && s.Instance != nil {
-		s.Instance.edit().conditions--
+		s.Instance.edit().conditions = without(s.Instance.conditions, s)
 	}
 }
 

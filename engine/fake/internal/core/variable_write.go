@@ -29,7 +29,7 @@ func admit(vars Vars) Vars {
 			continue
 		}
 		switch info := v.Value.ObjectInfo(); {
-		case info.Format == value.FormatJava && false: //DESER
+		case info.Format == value.FormatJava && !v.Value.Deserialized():
 			fail(engineError("ENGINE-17007 Cannot set variable with name %s. Java serialization format is prohibited", v.Name))
 		case info.Format != value.FormatJSON && info.Format != value.FormatJava && info.Format != "application/xml":
 			fail(engineError("Cannot find serializer for value '%s'.", describeObject(v.Value)))
