@@ -49,16 +49,7 @@ func (b *Bubble) Enter(ctx context.Context, f func(context.Context)) error {
 		return protect(func() { f(ctx) })
 	}
 	h, handedOff := ctx.Value(handOffKey{}).(*handOff)
-	s := step{done: make(chan error, 1), run: func() {
-		inner, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
-		defer cancel(nil)
-		if ctx.Err() != nil {
-			cancel(context.Cause(ctx))
-		} else if handedOff && ctx.Done() != nil {
-			defer context.AfterFunc(h.inner, func() { cancel(context.Cause(h.inner)) })()
-		}
-		f(inner)
-	}}
+	s := step{done: make(chan error, 1), run: translate(ctx, h, f)}
 	if !handedOff {
 		return b.submit(s, b.steps)
 	}
@@ -80,6 +71,33 @@ func (b *Bubble) Enter(ctx context.Context, f func(context.Context)) error {
 		return err
 	case <-b.ended:
 		return ErrClosed
+	}
+}
+
+// translate returns a call of f, for the inside, with a stand-in for the
+// outside's ctx. What was left of a real deadline becomes virtual time.
+func translate(ctx context.Context, h *handOff, f func(context.Context)) func() {
+	// Done makes its channel on first use, which must therefore not be inside.
+	follows, cause := h != nil && ctx.Done() != nil, context.Cause(ctx)
+	deadline, limited := ctx.Deadline()
+	left := time.Until(deadline)
+	if left > time.Second { // so that the real time spent so far does not show
+		left = left.Round(time.Second / 2)
+	}
+	return func() {
+		inner, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
+		defer cancel(nil)
+		if cause != nil {
+			cancel(cause)
+		} else if follows {
+			defer context.AfterFunc(h.inner, func() { cancel(context.Cause(h.inner)) })()
+		}
+		if limited {
+			var stop context.CancelFunc
+			inner, stop = context.WithTimeout(inner, left)
+			defer stop()
+		}
+		f(inner)
 	}
 }
 
