@@ -66,4 +66,3 @@ func (e *Engine) activityInstances(instances Records) ([]any, error) {
 	}
 	return nodes, nil
 }
-

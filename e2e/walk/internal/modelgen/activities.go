@@ -17,6 +17,7 @@ func (s *scope) activity(last *node) *node {
 		activity, taken = s.subprocess("transaction")
 	default:
 		activity = s.task()
+		taken["message"+messages[4]] = activity.tag == "receiveTask"
 	}
 	s.connect(last, activity)
 
@@ -50,7 +51,7 @@ func (s *scope) task() *node {
 	case "usertask":
 		return s.userTask()
 	case "message":
-		return s.element("receiveTask", "Receive", "messageRef", pick(s, "m4", "m5"))
+		return s.element("receiveTask", "Receive", "messageRef", messages[4])
 	case "listener":
 		if s.chance(50) {
 			return s.element("serviceTask", "Eval", "camunda:expression", s.effect())
@@ -91,8 +92,8 @@ func (s *scope) externalTask() *node {
 func (s *scope) userTask() *node {
 	task := s.element("userTask", "User")
 	for _, choices := range [][]string{
-		{"camunda:assignee", "ada", "${word}"},
-		{"camunda:candidateGroups", "sales", "sales, legal", "${word}"},
+		{"camunda:assignee", "ada", "${answer}"},
+		{"camunda:candidateGroups", "sales", "sales, legal", "${answer}"},
 		{"camunda:candidateUsers", "ada,bob"},
 		{"camunda:dueDate", "2030-06-01T12:00:00", "P2D", "${dateTime().plusDays(1).toDate()}"},
 		{"camunda:followUpDate", "PT1H"},

@@ -1,6 +1,10 @@
 package modelgen
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/taskrig/taskrig/internal/juel"
+)
 
 var (
 	flags   = []string{"a", "b", "c"} // Booleans that steer conditions
@@ -13,14 +17,18 @@ func (g *generator) condition() string {
 		return g.expressions.Condition()
 	}
 	flag := pick(g, flags...)
-	return pick(g, "${"+flag+"}", "${!"+flag+"}", "${"+flag+" || n == 2}", "${n > 1}", "${word == 'yes'}", "${execution.hasVariable('x')}")
+	return pick(g, "${"+flag+"}", "${!"+flag+"}", "${"+flag+" || n == 2}", "${n > 1}", "${answer == 'yes'}", "${execution.hasVariable('x')}")
 }
 
 func (g *generator) value() string {
-	if g.maybe("expression", 50) {
-		return g.expressions.Any()
+	for g.maybe("expression", 50) {
+		// A syntax error would waste the whole model.
+		text := g.expressions.Any()
+		if _, err := juel.Compile(text); err == nil {
+			return text
+		}
 	}
-	return pick(g, "${n + 1}", "${word}", "${!a}", "text ${n}", "${execution.getVariable('x')}", "${execution.getVariable('y')}",
+	return pick(g, "${n + 1}", "${answer}", "${!a}", "text ${n}", "${execution.getVariable('x')}", "${execution.getVariable('y')}",
 		"${execution.getVariable('loopCounter')}", "${execution.currentActivityId}", "${now()}", "${execution.getVariableLocal('z')}")
 }
 
@@ -72,7 +80,7 @@ func (g *generator) content(n *node, depth int) *node {
 		return n.add(list)
 	case form == 1 && depth < 2:
 		entries := newNode("camunda:map")
-		for _, key := range []string{"k", "${word}"}[:1+g.IntN(2)] {
+		for _, key := range []string{"k", "${answer}"}[:1+g.IntN(2)] {
 			entries.add(g.content(newNode("camunda:entry", "key", key), depth+1))
 		}
 		return n.add(entries)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taskrig/taskrig/e2e/walk/internal/exprgen"
 	"github.com/taskrig/taskrig/e2e/walk/internal/xmltree"
 )
 
@@ -16,16 +17,9 @@ var Features = strings.Fields(`usertask exclusive parallel inclusive eventgatewa
 	error timer message signal escalation conditional link terminate compensation transaction
 	subprocess eventsubprocess call multi mapping async listener priority errordefinition script expression`)
 
-// Expressions supplies the random expressions of the feature "expression".
-type Expressions interface {
-	Any() string
-	Condition() string
-	Timer(kind string) string
-}
-
 type generator struct {
 	*rand.Rand
-	expressions Expressions
+	expressions *exprgen.Generator
 	features    []string
 	budget      int // elements left to spend
 	serial      int
@@ -34,8 +28,8 @@ type generator struct {
 
 // Generate returns one document. It draws on a random part of the features:
 // a few at a time meet each other far more often than all at once would.
-func Generate(r *rand.Rand, features []string, expressions Expressions) string {
-	g := &generator{Rand: r, expressions: expressions}
+func Generate(r *rand.Rand, features []string) string {
+	g := &generator{Rand: r, expressions: exprgen.New(r)}
 	share := pick(g, 20, 35, 35, 50, 80)
 	for _, feature := range features {
 		if g.chance(share) || len(features) < 6 {

@@ -23,8 +23,12 @@ type shape struct {
 	fixed    any // a REST variable, given and not guessed
 }
 
-// Fix makes a variable always take the given REST form.
-func (v Variables) Fix(name string, variable any) { v.of(name).fixed = variable }
+// Fix makes a variable, if the models use it, always take the given REST form.
+func (v Variables) Fix(name string, variable any) {
+	if s := v[name]; s != nil {
+		s.fixed = variable
+	}
+}
 
 // Names lists the variables in order.
 func (v Variables) Names() []string { return slices.Sorted(maps.Keys(v)) }

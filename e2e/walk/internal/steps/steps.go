@@ -78,12 +78,12 @@ const crowded = 250
 type chooser struct {
 	*rand.Rand
 	*models.Vocabulary
-	files   []string
-	now     time.Time
-	odd     int // the percentage of arguments that are strange
-	views   map[string][]object
-	seen    map[string][]object // all that each view ever listed, by first appearance
-	known   map[any]bool
+	files []string
+	now   time.Time
+	odd   int // the percentage of arguments that are strange
+	views map[string][]object
+	seen  map[string][]object // all that each view ever listed, by first appearance
+	known map[any]bool
 }
 
 // Script returns an episode: a deployment, length steps, and a reading of the history.

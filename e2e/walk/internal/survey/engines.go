@@ -9,6 +9,7 @@ import (
 	"github.com/taskrig/taskrig/e2e/walk/internal/lockstep"
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/engine/fake"
+	_ "github.com/taskrig/taskrig/engine/fake/javascript" // models have scripts
 	"github.com/taskrig/taskrig/internal/engineclock"
 )
 

@@ -2,9 +2,11 @@
 package survey
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 
+	"github.com/taskrig/taskrig/e2e/walk/internal/exprgen"
 	"github.com/taskrig/taskrig/e2e/walk/internal/lockstep"
 	"github.com/taskrig/taskrig/e2e/walk/internal/modelgen"
 	"github.com/taskrig/taskrig/e2e/walk/internal/models"
@@ -36,26 +38,19 @@ func (p Plan) Episode(seed uint64) Episode {
 		mix = *p.Mix
 	}
 	var e Episode
-	var given map[string]any
+	var given map[string]json.RawMessage
 	if len(p.Library) > 0 {
 		file := p.Library[seed%uint64(len(p.Library))]
 		e = Episode{Origin: file.Path, Models: p.Library.WithCallees(file)}
 	} else {
 		e = Episode{Origin: fmt.Sprint("generated from seed ", seed)}
-		e.Models = lockstep.Models{models.ResourcePrefix + "0.bpmn": modelgen.Generate(r, p.Features, plain{})}
+		e.Models = lockstep.Models{models.ResourcePrefix + "0.bpmn": modelgen.Generate(r, p.Features)}
+		given = exprgen.New(r).Variables()
 	}
 	vocabulary := models.Read(e.Models)
 	for name, variable := range given {
-		if vocabulary.Variables[name] != nil {
-			vocabulary.Variables.Fix(name, variable)
-		}
+		vocabulary.Variables.Fix(name, variable)
 	}
 	e.Script = steps.Script(r, vocabulary, mix, p.Length)
 	return e
 }
-
-type plain struct{}
-
-func (plain) Any() string         { return "${n / 2}" }
-func (plain) Condition() string   { return "${n == '2'}" }
-func (plain) Timer(string) string { return "${wait}" }
