@@ -149,7 +149,7 @@ func (t javaType) bindScalar(plain Value) (Value, error) {
 	case t.class == classes[Double] && plain.IsNumber():
 		return OfDouble(plain.Float()), nil
 	case t.class == classes[Date] && plain.IsInteger():
-		return Value{kind: Date, bits: plain.bits}, nil
+		return ofBits(Date, plain.bits), nil
 	case strings.HasPrefix(t.class, "java.lang.") && (plain.kind == List || plain.kind == Map):
 		return Value{}, errMismatch
 	case t.class == classes[String]:

@@ -30,7 +30,7 @@ func OfList(items []Value) Value { return OfCollection(ArrayList, items) }
 
 // OfCollection returns a List of the class. It keeps items.
 func OfCollection(class string, items []Value) Value {
-	return Value{kind: List, ref: &Collection{Class: class, Items: items}}
+	return ofRef(List, &Collection{Class: class, Items: items})
 }
 
 // OfHashSet returns a java.util.HashSet of the items, in Java's order.
@@ -80,14 +80,14 @@ type key struct {
 }
 
 func keyOf(v Value) key {
-	if v.ref != nil {
+	if v.kind >= List {
 		return key{kind: v.kind, text: v.String()}
 	}
-	return key{v.kind, v.bits, v.text}
+	return key{v.kind, v.bits, v.Text()}
 }
 
 // NewMap returns an empty Map of the class. A HashMap and a TreeMap order their entries as in Java.
-func NewMap(class string) Value { return Value{kind: Map, ref: &Mapping{class: class}} }
+func NewMap(class string) Value { return ofRef(Map, &Mapping{class: class}) }
 
 // OfTreeMap returns a java.util.TreeMap, as a camunda:map makes. Keys that Java cannot compare are an error.
 func OfTreeMap(entries []Entry) (Value, error) {

@@ -23,14 +23,19 @@ func Equal(a, b Value) bool {
 	case Node, Host: // Spin compares by identity too
 		return Same(a, b)
 	default:
-		return a.bits == b.bits && a.text == b.text
+		return a.bits == b.bits && a.Text() == b.Text()
 	}
 }
 
 // Same reports whether a and b are one object. A number, a String, a date and
 // a node that holds one of these have no identity here.
 func Same(a, b Value) bool {
-	return a.kind == b.kind && (a.ref != nil && a.ref == b.ref || (a.kind == Bytes || a.kind == XML) && a.text == b.text)
+	switch a.Content().kind {
+	case List, Map, Host, Bytes, XML:
+		return a.kind == b.kind && a.ref == b.ref
+	default:
+		return false
+	}
 }
 
 // IsList reports whether c is a java.util.List, whose items have an index.
@@ -73,7 +78,7 @@ func Compare(a, b Value) (int, error) {
 	case a.kind != b.kind:
 		return 0, BadCast(b.Class(), a.Class())
 	case a.kind == String:
-		return CompareText(a.text, b.text), nil
+		return CompareText(a.Text(), b.Text()), nil
 	case a.kind == Double:
 		return compareDoubles(a.Float(), b.Float()), nil
 	case a.kind == Short:
@@ -106,7 +111,7 @@ func (v Value) HashCode() int32 {
 		return int32(v.bits ^ v.bits>>32)
 	case String:
 		var h int32
-		for _, unit := range Units(v.text) {
+		for _, unit := range Units(v.Text()) {
 			h = 31*h + int32(unit)
 		}
 		return h

@@ -37,7 +37,7 @@ func (v Value) Class() string {
 // identity hash, as for an array, the hash is 0.
 func (v Value) String() string {
 	if v.kind == String && !v.null {
-		return v.text
+		return v.Text()
 	}
 	return string(v.AppendString(nil))
 }
@@ -59,12 +59,12 @@ func (v Value) AppendString(dst []byte) []byte {
 	case DateTime:
 		return v.Time().AppendFormat(dst, "2006-01-02T15:04:05.000Z")
 	case String, BigInteger, XML:
-		return append(dst, v.text...)
+		return append(dst, v.Text()...)
 	case JSON, Object:
 		if object, err := v.Java(); err == nil {
 			return object.AppendString(dst)
 		}
-		return append(dst, v.text...)
+		return append(dst, v.Text()...)
 	case Node:
 		return appendJSON(dst, v.Content(), spinStyle)
 	case Map:

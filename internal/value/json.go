@@ -80,7 +80,7 @@ func parseNumber(text string) Value {
 	}
 	switch n, err := strconv.ParseInt(text, 10, 64); {
 	case err != nil:
-		return Value{kind: BigInteger, text: text}
+		return ofText(BigInteger, text)
 	case n == int64(int32(n)):
 		return OfInteger(int32(n))
 	default:
@@ -122,7 +122,7 @@ func (r *jsonReader) object() (Value, error) {
 	}
 	r.entries = r.entries[:start]
 	_, err := r.decoder.ReadToken()
-	return Value{kind: Map, ref: m}, err
+	return ofRef(Map, m), err
 }
 
 // name reads a member's name. Equal names are one string, as in Jackson.
@@ -168,9 +168,9 @@ const (
 func appendJSON(dst []byte, v Value, style jsonStyle) []byte {
 	switch v.kind {
 	case String:
-		return appendQuoted(dst, v.text)
+		return appendQuoted(dst, v.Text())
 	case Bytes:
-		return append(base64.StdEncoding.AppendEncode(append(dst, '"'), []byte(v.text)), '"')
+		return append(base64.StdEncoding.AppendEncode(append(dst, '"'), []byte(v.Text())), '"')
 	case Double:
 		if f := v.Float(); math.IsNaN(f) || math.IsInf(f, 0) {
 			return appendQuoted(dst, v.String())

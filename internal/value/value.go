@@ -8,6 +8,7 @@ package value
 import (
 	"math"
 	"time"
+	"unsafe"
 )
 
 // Kind is the type of a [Value].
@@ -55,13 +56,33 @@ const (
 // Value is a variable's value or a Java object. The zero Value is Null.
 // Copying one never copies its content. Compare with [Equal], not ==.
 type Value struct {
+	// Four words in four fields is the most that the compiler keeps in registers.
+	_ [0]func() // forbids ==
+	tag
+	bits int64 // a Boolean, a number, a date's milliseconds, or the length of a text
+	ref  any
+}
+
+type tag struct {
 	kind      Kind
-	content   Kind // of a Node: the kind that the other fields describe
+	content   Kind // of a Node: the kind that bits and ref describe
 	null      bool
 	transient bool
-	bits      int64  // Boolean, integers, Double, and dates in milliseconds
-	text      string // String, and the content of Bytes, File, JSON, XML and Object
-	ref       any
+}
+
+// textStart stands for a string without the allocation of putting one in an interface, as in log/slog.
+type textStart *byte
+
+func ofBits(kind Kind, bits int64) Value { return Value{tag: tag{kind: kind}, bits: bits} }
+func ofRef(kind Kind, ref any) Value     { return Value{tag: tag{kind: kind}, ref: ref} }
+
+func ofText(kind Kind, s string) Value {
+	return Value{tag: tag{kind: kind}, bits: int64(len(s)), ref: textStart(unsafe.StringData(s))} //nolint:gosec // only Text reads it
+}
+
+type file struct {
+	info FileInfo
+	text string
 }
 
 // FileInfo describes a File variable. An empty MimeType or Encoding is absent.
@@ -71,53 +92,53 @@ type FileInfo struct{ Name, MimeType, Encoding string }
 type ObjectInfo struct{ TypeName, Format string }
 
 // NullOf returns a null that keeps its type.
-func NullOf(kind Kind) Value { return Value{kind: kind, null: kind != Null} }
+func NullOf(kind Kind) Value { return Value{tag: tag{kind: kind, null: kind != Null}} }
 
 // OfBoolean returns a Boolean.
 func OfBoolean(b bool) Value {
 	if b {
-		return Value{kind: Boolean, bits: 1}
+		return ofBits(Boolean, 1)
 	}
-	return Value{kind: Boolean}
+	return ofBits(Boolean, 0)
 }
 
 // OfShort returns a Short.
-func OfShort(n int16) Value { return Value{kind: Short, bits: int64(n)} }
+func OfShort(n int16) Value { return ofBits(Short, int64(n)) }
 
 // OfInteger returns an Integer.
-func OfInteger(n int32) Value { return Value{kind: Integer, bits: int64(n)} }
+func OfInteger(n int32) Value { return ofBits(Integer, int64(n)) }
 
 // OfLong returns a Long.
-func OfLong(n int64) Value { return Value{kind: Long, bits: n} }
+func OfLong(n int64) Value { return ofBits(Long, n) }
 
 // OfDouble returns a Double.
-func OfDouble(f float64) Value { return Value{kind: Double, bits: int64(math.Float64bits(f))} }
+func OfDouble(f float64) Value { return ofBits(Double, int64(math.Float64bits(f))) }
 
 // OfString returns a String.
-func OfString(s string) Value { return Value{kind: String, text: s} }
+func OfString(s string) Value { return ofText(String, s) }
 
 // OfDate returns a Date, cut to milliseconds.
-func OfDate(t time.Time) Value { return Value{kind: Date, bits: t.UnixMilli()} }
+func OfDate(t time.Time) Value { return ofBits(Date, t.UnixMilli()) }
 
 // OfDateTime returns a Joda DateTime, cut to milliseconds.
-func OfDateTime(t time.Time) Value { return Value{kind: DateTime, bits: t.UnixMilli()} }
+func OfDateTime(t time.Time) Value { return ofBits(DateTime, t.UnixMilli()) }
 
 // OfBytes returns a Bytes value with the raw (not base64) content.
-func OfBytes(content string) Value { return Value{kind: Bytes, text: content} }
+func OfBytes(content string) Value { return ofText(Bytes, content) }
 
 // OfFile returns a File with the raw (not base64) content.
-func OfFile(content string, info FileInfo) Value { return Value{kind: File, text: content, ref: info} }
+func OfFile(content string, info FileInfo) Value { return ofRef(File, &file{info, content}) }
 
 // OfJSON returns a Json variable. Like Camunda, it does not read the document.
-func OfJSON(document string) Value { return Value{kind: JSON, text: document, ref: new(serialized)} }
+func OfJSON(document string) Value { return ofRef(JSON, &serialized{text: document}) }
 
 // OfXML returns an Xml variable. Like Camunda, it does not read the document.
-func OfXML(document string) Value { return Value{kind: XML, text: document} }
+func OfXML(document string) Value { return ofText(XML, document) }
 
 // OfObject returns an Object variable from its serialized form, which for
 // [FormatJava] is the raw stream (not base64).
 func OfObject(content string, info ObjectInfo) Value {
-	return Value{kind: Object, text: content, ref: &serialized{info: info}}
+	return ofRef(Object, &serialized{info: info, text: content})
 }
 
 // HostObject is an object of the engine that an expression can hold.
@@ -127,7 +148,7 @@ type HostObject interface {
 }
 
 // OfHost returns a Host. The object must be comparable.
-func OfHost(object HostObject) Value { return Value{kind: Host, ref: object} }
+func OfHost(object HostObject) Value { return ofRef(Host, object) }
 
 // Host returns the object of a Host, and nil for anything else.
 func (v Value) Host() HostObject {
@@ -155,8 +176,14 @@ func (v Value) Content() Value {
 
 // AsNull returns a null with the kind and the file or object info of v.
 func (v Value) AsNull() Value {
-	v.null, v.bits, v.text = v.kind != Null, 0, ""
-	return v
+	null := NullOf(v.kind).WithTransient(v.transient)
+	switch v.kind {
+	case File:
+		null.ref = &file{info: v.FileInfo()}
+	case Object:
+		null.ref = &serialized{info: v.ObjectInfo()}
+	}
+	return null
 }
 
 // WithTransient returns v marked as transient, or not.
@@ -212,12 +239,24 @@ func (v Value) Float() float64 {
 func (v Value) Time() time.Time { return time.UnixMilli(v.bits).UTC() }
 
 // Text returns a String, or the raw content of a Bytes, File, Json, Xml or Object variable.
-func (v Value) Text() string { return v.text }
+func (v Value) Text() string {
+	switch ref := v.ref.(type) {
+	case textStart:
+		return unsafe.String(ref, v.bits) //nolint:gosec // the two halves of a string, from ofText
+	case *serialized:
+		return ref.text
+	case *file:
+		return ref.text
+	}
+	return ""
+}
 
 // FileInfo returns a File's name and type.
 func (v Value) FileInfo() FileInfo {
-	info, _ := v.ref.(FileInfo)
-	return info
+	if f, ok := v.ref.(*file); ok {
+		return f.info
+	}
+	return FileInfo{}
 }
 
 // ObjectInfo returns an Object's class and serialization format.

@@ -13,6 +13,7 @@ import (
 // content is read when it is first needed, and never again.
 type serialized struct {
 	info    ObjectInfo
+	text    string
 	made    bool // from an object, not from text
 	once    sync.Once
 	object  Value
@@ -27,22 +28,22 @@ func (v Value) Java() (Value, error) {
 	case v.null:
 		return Value{}, nil
 	case v.kind == File:
-		return OfBytes(v.text), nil
+		return OfBytes(v.Text()), nil
 	case v.kind != JSON && v.kind != Object:
 		v.transient = false
 		return v, nil
 	}
 	s, _ := v.ref.(*serialized)
-	s.once.Do(func() { s.read(v.kind, v.text) })
+	s.once.Do(func() { s.read(v.kind) })
 	return s.object, s.err
 }
 
-func (s *serialized) read(kind Kind, content string) {
+func (s *serialized) read(kind Kind) {
 	if kind == Object && s.info.Format != FormatJSON {
 		s.err = Unsupported("reading an Object in the format %s", s.info.Format)
 		return
 	}
-	if s.object, s.err = ParseNode(content); s.err == nil && kind == Object {
+	if s.object, s.err = ParseNode(s.text); s.err == nil && kind == Object {
 		s.object, s.err = bind(s.object.Content(), s.info.TypeName)
 		s.resaved = sync.OnceValue(func() Value { return jsonObject(s.object) })
 	}
@@ -103,9 +104,9 @@ func jsonObject(object Value) Value {
 
 // readObject returns an Object variable whose content need not be read.
 func readObject(content string, info ObjectInfo, object Value) Value {
-	s := &serialized{info: info, made: true, object: object}
+	s := &serialized{info: info, text: content, made: true, object: object}
 	s.once.Do(func() {})
-	return Value{kind: Object, text: content, ref: s}
+	return ofRef(Object, s)
 }
 
 func encode(e *javaser.Encoder, v Value) error {
@@ -123,15 +124,15 @@ func encode(e *javaser.Encoder, v Value) error {
 	case Double:
 		e.Double(v.Float())
 	case String:
-		e.String(v.text)
+		e.String(v.Text())
 	case Date:
 		e.Date(v.Time())
 	case DateTime:
 		e.DateTime(v.Time())
 	case Bytes:
-		e.Bytes(v.text)
+		e.Bytes(v.Text())
 	case BigInteger:
-		n, _ := new(big.Int).SetString(v.text, 10)
+		n, _ := new(big.Int).SetString(v.Text(), 10)
 		e.BigInteger(n)
 	case List, Map:
 		return encodeContainer(e, v)
