@@ -26,7 +26,8 @@ type builder struct {
 	linkThrows  map[string]string // link names by event id
 	linkCatches map[string]string // event ids by link name
 
-	process       *Process
+	processes     map[string]*Process
+	process       *Process // the one being built
 	subscriptions map[subscription]int
 	compensations map[*Element][]*compensationRef // by scope
 	awaited       map[scopedID]*compensationRef   // those whose activity is not built yet
@@ -42,7 +43,7 @@ type errorDef struct {
 func newBuilder(file string, root *node, options Options) *builder {
 	return &builder{
 		options: options, root: root, model: &Model{File: file},
-		nodes: map[string]*node{}, seen: map[*node]bool{},
+		nodes: map[string]*node{}, seen: map[*node]bool{}, processes: map[string]*Process{},
 		messages: map[string]*Expr{}, signals: map[string]*Expr{},
 		errorDefs: map[string]errorDef{}, escalations: map[string]string{},
 		linkThrows: map[string]string{}, linkCatches: map[string]string{},
@@ -66,6 +67,12 @@ func (b *builder) definitions() {
 		}
 	}
 	b.child(b.root, "collaboration")
+	for _, p := range b.model.Processes {
+		if p.ID == "" && len(b.errors) == 0 {
+			b.abortExplained(&node{Line: p.Line}, nullIn("String.equals(Object)", "impl.persistence.entity.ProcessDefinitionEntity.getKey()"),
+				"A process must have an id")
+		}
+	}
 	b.diagrams()
 	b.model.Warnings = b.warnings
 }
@@ -143,6 +150,7 @@ func (b *builder) addProcess(n *node) {
 		elements: map[string]*Element{}, flows: map[string]*Flow{},
 	}
 	b.process, b.model.Processes = p, append(b.model.Processes, p)
+	b.processes[p.ID] = p
 	p.Root = b.newElement(n, ProcessRoot, nil)
 	p.Root.IsScope = true
 	p.JobPriority, p.TaskPriority = b.priority(n, "jobPriority"), b.priority(n, "taskPriority")

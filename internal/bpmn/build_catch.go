@@ -77,6 +77,9 @@ func (b *builder) catchMessage(n *node, e *Element) {
 }
 
 func (b *builder) subscribeByName(n *node, e *Element) {
+	if e.Kind == BoundaryEvent && e.ID == "" {
+		b.fail(n, "boundary event has no id")
+	}
 	s := subscription{scope: cmp.Or(e.Host, e), trigger: e.Trigger(), name: e.Event.Name.Text}
 	if e.startsProcess() {
 		s.scope, s.kind = e.Parent, StartEvent

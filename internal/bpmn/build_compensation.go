@@ -94,14 +94,10 @@ func (b *builder) association(n *node, s *scope) {
 		}
 	}
 	boundary, targetID := b.process.elements[n.Get("sourceRef")], n.Get("targetRef")
-	if boundary == nil || boundary.Kind != BoundaryEvent || boundary.Trigger() != Compensation || !boundary.within(s.Element) {
+	if boundary == nil || boundary.Kind != BoundaryEvent || boundary.Trigger() != Compensation || boundary.Host == nil || !boundary.within(s.Element) {
 		return
 	}
 	host := boundary.Host
-	if host == nil {
-		b.giveUp("") // after the error about its attachedToRef
-		return
-	}
 	handler := b.process.elements[targetID]
 	if pending := s.handlers[targetID]; pending != nil {
 		delete(s.handlers, targetID)

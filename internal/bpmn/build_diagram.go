@@ -2,6 +2,7 @@ package bpmn
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 	"strconv"
@@ -64,8 +65,16 @@ func (b *builder) shape(n, drawn *node) Shape {
 		Vertical:         n.Get("isHorizontal") == "false",
 		MarkerVisible:    n.Get("isMarkerVisible") == "true",
 	}
-	if bounds := first(n.Named("Bounds")); bounds != nil {
+	bounds := first(n.Named("Bounds"))
+	if bounds != nil {
 		s.Bounds = boundsOf(bounds)
+	}
+	if p := b.processes[s.Process]; len(b.errors) > 0 && p != nil && (p.elements[s.ID] != nil || s.Tag == "participant" || s.Tag == "lane") {
+		if bounds == nil {
+			b.fail(n, "'Bounds' element is required")
+		} else {
+			b.checkNumbers(n, bounds, "x", "y", "width", "height")
+		}
 	}
 	if category := b.nodes[drawn.Get("categoryValueRef")]; category != nil {
 		s.Text = category.Get("value")
@@ -106,13 +115,13 @@ func (s *Shape) readMarkers(drawn *node) {
 
 func (b *builder) edge(n, drawn *node) Edge {
 	e := Edge{ID: n.Get("bpmnElement"), Tag: drawn.Local, Text: drawn.Get("name"), Process: processID(drawn), Label: labelOf(n)}
-	for _, point := range n.Named("waypoint") {
-		e.Points = append(e.Points, Point{number(point, "x"), number(point, "y")})
+	points := n.Named("waypoint")
+	e.Points = make([]Point, len(points))
+	for i, point := range points {
+		e.Points[i] = Point{number(point, "x"), number(point, "y")}
 	}
-	if b.process != nil && len(e.Points) < 2 {
-		if f := b.process.flows[e.ID]; f != nil && f.Source.Kind != EventBasedGateway {
-			b.fail(n, "Minimum 2 waypoint elements must be definted for a 'BPMNEdge'") //nolint:misspell // Camunda's spelling
-		}
+	if len(b.errors) > 0 {
+		b.checkWaypoints(n, points)
 	}
 	if source := b.nodes[drawn.Get("sourceRef")]; source != nil && e.Tag == "sequenceFlow" && !b.seen[drawn] {
 		b.seen[drawn] = true
@@ -121,6 +130,37 @@ func (b *builder) edge(n, drawn *node) Edge {
 		e.Conditional = isActivity && !kind.IsGateway() && drawn.Named("conditionExpression") != nil
 	}
 	return e
+}
+
+// checkWaypoints repeats what the schema has found, for the flows of the last process only.
+func (b *builder) checkWaypoints(n *node, points []*node) {
+	if b.process == nil {
+		return
+	}
+	if f := b.process.flows[n.Get("bpmnElement")]; f == nil || f.Source.Kind == EventBasedGateway {
+		return
+	}
+	if len(points) < 2 {
+		b.fail(n, "Minimum 2 waypoint elements must be definted for a 'BPMNEdge'") //nolint:misspell // Camunda's spelling
+		return
+	}
+	for _, point := range points {
+		b.checkNumbers(point, point, "x", "y")
+	}
+}
+
+// checkNumbers objects, at n, to each attribute of holder that is not a number.
+func (b *builder) checkNumbers(n, holder *node, names ...string) {
+	for _, name := range names {
+		text := holder.Get(name)
+		switch _, err := strconv.ParseFloat(trim(text), 64); {
+		case !errors.Is(err, strconv.ErrSyntax):
+		case text == "":
+			b.fail(n, name+" is required")
+		default:
+			b.fail(n, "Cannot parse "+name+`: For input string: "`+trim(text)+`"`)
+		}
+	}
 }
 
 func processID(n *node) string {

@@ -82,21 +82,13 @@ func (b *builder) startEvents(s *scope) {
 	}
 	for i, n := range nodes {
 		if !n.Has("id") {
-			b.abortExplained(n, namelessStart(s), "A start event must have an id")
+			b.abortExplained(n, nullIn("String.equals(Object)", "impl.util.xml.Element.attribute(String)"), "A start event must have an id")
 		}
 		if s.Kind == ProcessRoot && s.Initial == events[i] {
 			events[i].Form = b.form(n)
 		}
 		b.retryCycles(n, events[i])
 	}
-}
-
-// namelessStart is Camunda's exception for a start event without an id.
-func namelessStart(s *scope) string {
-	if s.Kind == ProcessRoot && s.Initial != nil {
-		return `Cannot invoke "String.equals(Object)" because the return value of "org.camunda.bpm.engine.impl.util.xml.Element.attribute(String)" is null`
-	}
-	return `Cannot invoke "org.camunda.bpm.engine.impl.pvm.process.ActivityImpl.getProperties()" because "startEventActivity" is null`
 }
 
 func (b *builder) chooseInitial(s *scope, events []*Element) {
@@ -178,10 +170,8 @@ func (b *builder) boundaryEvent(n *node, parent *Element) {
 	e.Event.Interrupting = isTrueByDefault(n, "cancelActivity")
 	host := b.sibling(parent, n.Get("attachedToRef"))
 	if host == nil {
-		b.fail(n, "Invalid reference in boundary event. Make sure that the referenced activity is defined in the same scope as the boundary event")
-		if e.Trigger() != Compensation {
-			b.giveUp("")
-		}
+		b.failAndGiveUp(n, "Invalid reference in boundary event. "+
+			"Make sure that the referenced activity is defined in the same scope as the boundary event")
 		return
 	}
 	if n.Named(definitionTags[Compensation]) != nil {

@@ -92,6 +92,7 @@ func (b *builder) condition(n *node, id string) *Condition {
 	}
 	if language == "" {
 		b.fail(n, "Unable to process condition expression:"+noLanguage, id)
+		return nil
 	}
 	return &Condition{Script: b.script(n, language, trim(n.Text), ext(n, "resource"))}
 }

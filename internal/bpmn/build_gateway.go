@@ -18,6 +18,9 @@ func (b *builder) eventBasedGateway(n *node, e *Element, s *scope) {
 			s.flows[flow.Get("sourceRef")] = append(s.flows[flow.Get("sourceRef")], flow)
 		}
 	}
+	if !n.Has("id") && len(s.flows) > 0 {
+		b.abortExplained(n, nullIn("String.equals(Object)", "impl.pvm.process.ActivityImpl.getId()"), "An event-based gateway must have an id")
+	}
 	for _, flow := range s.flows[e.ID] {
 		switch target := b.nodes[flow.Get("targetRef")]; {
 		case target == nil || target.Parent != s.node:

@@ -21,7 +21,7 @@ func (b *builder) retryCycle(n *node, e *Element, kind Kind) {
 	container := extensions(n)
 	cycles := extChildren(container, name)
 	if legacy := first(container.Named(name)); legacy != nil && legacy.Space == "http://www.camunda.com/fox" {
-		cycles = []*node{legacy}
+		cycles = container.Named(name)
 	}
 	heeded := kind != ManualTask && (e.AsyncBefore || e.AsyncAfter || e.Trigger() == Timer || kind == ThrowEvent)
 	if heeded {

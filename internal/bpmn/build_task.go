@@ -99,7 +99,7 @@ func (b *builder) external(n, own *node) *External {
 }
 
 // nullExpression is Camunda's exception for an expression that is missing.
-const nullExpression = `Cannot invoke "Object.hashCode()" because "key" is null`
+const nullExpression = `Cannot invoke "String.length()" because "this.input" is null`
 
 func (b *builder) connector(n *node) *Connector {
 	c := b.extChild(extensions(n), "connector")
@@ -131,6 +131,9 @@ func (b *builder) checkBuiltin(n *node, i *Implementation) {
 		return
 	}
 	for _, f := range i.Fields {
+		if f.Expr != nil {
+			b.abort(n, "The fields of a shell task cannot be expressions")
+		}
 		isSwitch := f.Name == "wait" || f.Name == "redirectError" || f.Name == "cleanEnv"
 		if isSwitch && !strings.EqualFold(f.Text, "true") && !strings.EqualFold(f.Text, "false") {
 			b.fail(n, "undefined value for shell "+f.Name+" parameter :"+f.Text)

@@ -51,6 +51,11 @@ func (v *verdict) abortExplained(n *node, cause, explanation string) {
 	v.fail(n, explanation)
 }
 
+// nullIn words Java's exception for a call on the null that a method of Camunda's returned.
+func nullIn(call, method string) string {
+	return `Cannot invoke "` + call + `" because the return value of "org.camunda.bpm.engine.` + method + `" is null`
+}
+
 func (v *verdict) giveUp(cause string) {
 	if v.gaveUp == nil {
 		v.gaveUp = &cutoff{len(v.errors), len(v.warnings), cause}

@@ -21,6 +21,7 @@ func Parse(file string, xml []byte, options Options) (*Model, error) {
 		return nil, err
 	}
 	if refusal := b.refusal(file); refusal != nil {
+		refusal.Model = b.model
 		return nil, refusal
 	}
 	return b.model, nil

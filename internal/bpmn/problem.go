@@ -40,6 +40,8 @@ type Refusal struct {
 	// Further holds the errors that Camunda would name only once Errors are
 	// mended, as it gives up at the first fault of certain kinds.
 	Further []Problem
+	// Model is what Read would return; nil if the file is Malformed.
+	Model *Model
 }
 
 // All returns every error, in the order of their lines.

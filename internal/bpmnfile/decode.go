@@ -47,6 +47,15 @@ func Decode(data []byte) ([]byte, error) {
 	return text, nil
 }
 
+// Mislabelled reports whether a file is in UTF-16 and declares otherwise, or the
+// reverse. Decode reads it, but Camunda refuses it as it stands.
+func Mislabelled(data []byte) bool {
+	head := data[:min(len(data), 400)]
+	wide := bytes.Contains(head, []byte{0})
+	label, _ := declaredEncoding(bytes.TrimLeft(bytes.ReplaceAll(head, []byte{0}, nil), "\uFEFF\uFFFD"))
+	return label != "" && wide != strings.HasPrefix(strings.ToUpper(label), "UTF-16")
+}
+
 func encodingOf(data []byte, label string) (encoding.Encoding, error) {
 	switch {
 	case bytes.HasPrefix(data, []byte("<\x00")): // XML's rule for UTF-16 without a mark
@@ -56,7 +65,7 @@ func encodingOf(data []byte, label string) (encoding.Encoding, error) {
 	case label == "" || strings.HasPrefix(strings.ToUpper(label), "UTF"): // a label that reads as ASCII is not in UTF-16
 		return encoding.Nop, nil
 	}
-	source, err := ianaindex.IANA.Encoding(label)
+	source, err := ianaindex.IANA.Encoding(strings.Replace(strings.ToLower(label), "cp125", "windows-125", 1)) // Java's name for these
 	if err != nil || source == nil {
 		return nil, &EncodingError{1, fmt.Sprintf("the encoding %q is unknown; save the file as UTF-8", label)}
 	}

@@ -140,7 +140,21 @@ func (n name) String() string {
 	return `"` + n.space + `":` + n.local
 }
 
+const oneMore = "One more instance is required to satisfy this constraint."
+
+// shortStep returns the current step if it has begun and needs more children.
+func (c *cursor) shortStep() *particle {
+	if p := &c.choices[0][min(c.step, len(c.choices[0])-1)]; c.count > 0 && c.count < p.min && len(c.choices) == 1 {
+		return p
+	}
+	return nil
+}
+
 func (c *cursor) misplaced(n *xmltree.Node) string {
+	if p := c.shortStep(); p != nil {
+		return fmt.Sprintf("cvc-complex-type.2.4.g: Invalid content was found starting with element '%s'. '%s' is expected to occur "+
+			"a minimum of '%d' times in the current sequence. %s", n.Qualified(), p.name, p.min, oneMore)
+	}
 	expected := c.expected()
 	if expected == "{}" {
 		return fmt.Sprintf("cvc-complex-type.2.4.d: Invalid content was found starting with element '%s'. "+
@@ -154,5 +168,9 @@ func (c *cursor) misplaced(n *xmltree.Node) string {
 }
 
 func (c *cursor) incomplete(n *xmltree.Node) string {
+	if p := c.shortStep(); p != nil {
+		return fmt.Sprintf("cvc-complex-type.2.4.i: The content of element '%s' is not complete. '%s' is expected to occur "+
+			"a minimum of '%d' times. %s", n.Qualified(), p.name, p.min, oneMore)
+	}
 	return fmt.Sprintf("cvc-complex-type.2.4.b: The content of element '%s' is not complete. One of '%s' is expected.", n.Qualified(), c.expected())
 }

@@ -57,6 +57,10 @@ func (v *validator) element(n *xmltree.Node, declared *complexType) {
 	if t.abstract {
 		v.report(n, n.Opened, "cvc-type.2: The type definition cannot be abstract for element %s.", n.Qualified())
 	}
+	if _, set := n.Lookup(XSI, "nil"); set {
+		v.report(n, n.Opened, "cvc-elt.3.1: Attribute '%s,nil' must not appear on element '%s', because the {nillable} property of '%[2]s' is false.",
+			XSI, n.Qualified())
+	}
 	v.attributes(n, t)
 	v.content(n, t)
 }
@@ -145,6 +149,7 @@ func (v *validator) simpleElement(n *xmltree.Node, t simpleType) {
 	v.lax(n)
 	if n.Children != nil {
 		v.report(n, n.Closed, "cvc-type.3.1.2: Element '%s' is a simple type, so it must have no element information item [children].", n.Qualified())
+		n.Text = ""
 	}
 	var valid bool
 	if n.Text, valid = v.value(n, n.Closed, t, n.Text); !valid {

@@ -48,7 +48,7 @@ func repeatedAttribute(name Name, n *Node) error {
 }
 
 // reword translates an error of encoding/xml, given what it had read of the token.
-func reword(err error, raw []byte, inProlog bool) error {
+func reword(err error, raw []byte, inProlog bool, open *Node) error {
 	syntax, ok := errors.AsType[*xml.SyntaxError](err)
 	if !ok {
 		return err
@@ -66,12 +66,16 @@ func reword(err error, raw []byte, inProlog bool) error {
 		return messagef(`The value of attribute "%s" associated with an element type "%s" must not contain the '<' character.`, attribute, element)
 	case says("unquoted or missing attribute value"):
 		return messagef(`Open quote is expected for attribute "%s" associated with an  element type  "%s".`, attribute, element)
+	case says("unescaped ]]>"):
+		return message(`The character sequence "]]>" must not appear in content unless used to mark the end of a CDATA section.`)
 	case says("expected attribute name"), says("expected /> in element"):
 		return badStartTag(element)
 	case says("expected element name after <") && inProlog:
 		return errBeforeRoot
 	case says("expected element name after <"), says("invalid XML name") && attribute == "":
 		return errContent
+	case says("invalid characters between </") && open != nil:
+		return messagef(`The end-tag for element type "%s" must end with a '>' delimiter.`, open.Qualified())
 	case says(`invalid sequence "--"`):
 		return message(`The string "--" is not permitted within comments.`)
 	}

@@ -23,6 +23,9 @@ func Parse(text []byte) (*Node, error) {
 	if len(text) > MaxSize {
 		return nil, &SyntaxError{Line: 1, Message: fmt.Sprintf("The file is larger than taskrig's limit of %d MiB.", MaxSize>>20)}
 	}
+	if declaration := []byte(`<?xml version="1.1"`); bytes.HasPrefix(text, declaration) {
+		text = bytes.Replace(text, declaration, []byte(`<?xml version="1.0"`), 1) // the same for a model, but encoding/xml refuses it
+	}
 	p := parser{text: text, at: Position{1, 1}}
 	if bytes.HasPrefix(text, []byte("\uFEFF")) {
 		p.base, p.offset = len("\uFEFF"), len("\uFEFF")
@@ -164,7 +167,7 @@ func (p *parser) charData(chars []byte) error {
 func (p *parser) explain(err error, raw []byte) error {
 	switch {
 	case !errors.Is(err, io.EOF):
-		return reword(err, raw, p.root == nil)
+		return reword(err, raw, p.root == nil, p.current)
 	case p.root == nil:
 		return errEmpty
 	case p.current != nil:
