@@ -52,10 +52,13 @@ func mismatch(actual, expected any) string {
 	return show(actual) + ":\n  " + strings.ReplaceAll(m.FailureMessage(actual), "\n", "\n  ")
 }
 
+func isMatcher(v any) bool {
+	_, is := v.(types.GomegaMatcher)
+	return is
+}
+
 func show(v any) string {
 	switch v := v.(type) {
-	case types.GomegaMatcher:
-		return "as matched"
 	case string:
 		return timeline.OneLine(fmt.Sprintf("%q", v))
 	case float32, float64:

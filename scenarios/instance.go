@@ -166,7 +166,7 @@ func (p *Instance) Variable(name string, into any) {
 	p.s.startCrew()
 	values, err := p.variables(context.Background())
 	if value, ok := values[name]; ok {
-		err = value.Decode(into)
+		err = p.decode(context.Background(), name, value, into)
 	} else if err == nil {
 		err = errors.New(missingVariable(name, values))
 	}

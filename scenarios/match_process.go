@@ -98,7 +98,7 @@ func HaveVariable(name string, value ...any) types.GomegaMatcher {
 			return verdict{false, func() string { return strings.TrimSuffix(missingVariable(name, values), "?") }}, err
 		}
 		var actual any
-		if err := variable.Decode(&actual); err != nil && len(value) > 0 {
+		if err := p.decode(ctx, name, variable, &actual); err != nil && len(value) > 0 {
 			return verdict{}, err
 		}
 		if len(value) == 0 {
@@ -136,6 +136,9 @@ func HaveIncident(element string, message ...any) types.GomegaMatcher {
 func with(noun string, optional []any) string {
 	if len(optional) == 0 {
 		return ""
+	}
+	if isMatcher(optional[0]) {
+		return " with a matching " + noun
 	}
 	return " with the " + noun + " " + show(optional[0])
 }

@@ -3,6 +3,7 @@ package scenarios
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -85,6 +86,27 @@ func (p *Instance) variables(ctx context.Context) (engine.Values, error) {
 		}
 	}
 	return values, err
+}
+
+// withContent fills in a File, which the engine lists without its content.
+func (p *Instance) withContent(ctx context.Context, name string, value engine.Value) (engine.Value, error) {
+	if value.Type != engine.TypeFile {
+		return value, nil
+	}
+	data, err := p.s.engine.VariableData(ctx, p.id, name)
+	if err != nil {
+		return value, fmt.Errorf("a File's content can be read only while its instance runs: %w", err)
+	}
+	return engine.ValueOf(engine.File{Name: value.Info.Filename, MimeType: value.Info.MimeType, Encoding: value.Info.Encoding, Data: data})
+}
+
+// decode stores a variable in what into points at.
+func (p *Instance) decode(ctx context.Context, name string, value engine.Value, into any) error {
+	value, err := p.withContent(ctx, name, value)
+	if err != nil {
+		return err
+	}
+	return value.Decode(into)
 }
 
 func missingVariable(name string, values engine.Values) string {

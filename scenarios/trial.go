@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/taskrig/taskrig/internal/faults"
@@ -130,7 +131,7 @@ func (tr *trial) excuse(f func()) {
 // A bodyPanic is a panic of the body, with the stack at which it happened.
 type bodyPanic struct {
 	value any
-	stack []byte
+	stack string
 }
 
 func (p *bodyPanic) Error() string { return fmt.Sprintf("%v\n\n%s", p.value, p.stack) }
@@ -141,10 +142,19 @@ func carry(value any) any {
 	case abort, *bodyPanic:
 		return value
 	}
-	if stack := debug.Stack(); !isAssertion(string(stack)) {
-		return &bodyPanic{value, stack}
+	if stack := string(debug.Stack()); !isAssertion(stack) {
+		return &bodyPanic{value, ownFrames(stack)}
 	}
 	return value // Ginkgo knows its own
+}
+
+// ownFrames keeps what lies between the panic and this package.
+func ownFrames(stack string) string {
+	_, frames, _ := strings.Cut(stack, "\npanic(")
+	_, frames, _ = strings.Cut(frames, "\n")
+	_, frames, _ = strings.Cut(frames, "\n")
+	frames, _, _ = strings.Cut(frames, "github.com/taskrig/taskrig/scenarios.(*trial)")
+	return frames
 }
 
 // guard makes a finding of a body that fails under a fault.
@@ -159,7 +169,7 @@ func (tr *trial) guard(f func()) {
 		case abort:
 			tr.findings = append(tr.findings, finding{damage: failed, what: value.reason})
 		case *bodyPanic:
-			tr.findings = append(tr.findings, finding{damage: failed, what: "the body panicked: " + value.Error()})
+			tr.findings = append(tr.findings, finding{damage: failed, what: fmt.Sprintf("the body panicked: %v\n%s", value, tr.s.story(nil))})
 		default:
 			panic(value)
 		}

@@ -29,6 +29,7 @@ type Config struct {
 type Bubble struct {
 	config   Config
 	steps    chan step
+	quit     chan step
 	hire     chan struct{} // asks a caller of Do for a goroutine outside
 	hired    chan *runner
 	ended    chan struct{}
@@ -41,7 +42,7 @@ type Bubble struct {
 }
 
 type step struct {
-	run  func() // nil ends the bubble
+	run  func()
 	done chan error
 }
 
@@ -50,6 +51,7 @@ func Open(config Config) *Bubble {
 	b := &Bubble{
 		config: config,
 		steps:  make(chan step),
+		quit:   make(chan step),
 		hire:   make(chan struct{}),
 		hired:  make(chan *runner),
 		ended:  make(chan struct{}),
@@ -69,14 +71,16 @@ func (b *Bubble) host() {
 	}()
 	synctest.Test(new(testing.T), func(*testing.T) {
 		time.Sleep(time.Until(b.config.Start))
-		for s := range b.steps {
-			if s.run == nil {
+		for {
+			select {
+			case s := <-b.steps:
+				s.done <- protect(func() {
+					s.run()
+					b.Idle()
+				})
+			case <-b.quit:
 				return
 			}
-			s.done <- protect(func() {
-				s.run()
-				b.Idle()
-			})
 		}
 	})
 }
@@ -129,7 +133,7 @@ func (b *Bubble) submit(s step, door chan<- step) error {
 // Close ends the bubble. The error wraps ErrLeak if goroutines were left
 // blocked in it, and is a *Stall if it is stuck; either way they are abandoned.
 func (b *Bubble) Close() error {
-	err := b.submit(step{}, b.steps)
+	err := b.submit(step{}, b.quit)
 	b.Interrupt(ErrClosed)
 	if stall, stuck := err.(*Stall); stuck { //nolint:errorlint // submit does not wrap it
 		return stall

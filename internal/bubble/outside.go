@@ -7,7 +7,7 @@ import (
 
 // Outside runs f on a goroutine outside the bubble and waits for it. Virtual
 // time stands still meanwhile, except while f is in Enter. It must be called
-// from inside. The error is a *Panic, ErrGoexit or ErrClosed.
+// from inside. The error is a *Panic or ErrGoexit.
 //
 // The context given to f has the values and the cancellation of ctx, with its
 // cause, but no deadline: a virtual one would mislead net.Dialer.
@@ -29,9 +29,6 @@ func (b *Bubble) Outside(ctx context.Context, f func(context.Context)) error {
 			continue
 		case s = <-r.visits:
 		case s = <-b.steps:
-		}
-		if s.run == nil { // Close has given up on f
-			return ErrClosed
 		}
 		err := protect(s.run)
 		if ctx.Err() != nil { // so that f sees it as soon as it is back

@@ -17,6 +17,7 @@ type Delivery struct {
 	place int // in that fetch
 
 	faults   []*armed // due, and not yet struck
+	begun    bool     // its handler has started
 	reported bool
 	dead     bool // its worker crashed, so nothing more is heard of it
 }

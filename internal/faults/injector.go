@@ -114,7 +114,8 @@ func (in *Injector) take(d *Delivery, kinds ...Kind) (Fault, bool) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	i := slices.IndexFunc(d.faults, func(a *armed) bool { return slices.Contains(kinds, a.Kind) })
-	if i < 0 || d.dead {
+	// A worker may report without running the handler, as it does to stop a crash loop.
+	if i < 0 || d.dead || d.faults[i].Kind == CrashAfter && !d.begun {
 		return Fault{}, false
 	}
 	a := d.faults[i]

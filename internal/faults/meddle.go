@@ -19,6 +19,9 @@ const (
 // begin strikes with the faults that act as a handler starts, and returns
 // ErrCrashed if the handler is not to run.
 func (in *Injector) begin(d *Delivery) error {
+	in.mu.Lock()
+	d.begun = true
+	in.mu.Unlock()
 	for {
 		f, struck := in.take(d, CrashBefore, Outage, Unauthorized, LockStolen, Cancelled, Suspended)
 		if !struck {

@@ -80,7 +80,7 @@ func (e event) told() report.Event {
 
 // Print lays events out as a table. Of a long run it keeps both ends.
 func Print(events []report.Event, label func(report.Event) string) string {
-	const head, tail = 30, 20
+	const head, tail = 22, 10
 	var b strings.Builder
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 	for i := 0; i < len(events); i++ {

@@ -3,6 +3,7 @@
 package catalog
 
 import (
+	"errors"
 	"io/fs"
 	"sync"
 
@@ -24,6 +25,9 @@ var prepared sync.Map
 
 // Load reads the models that the patterns name, from fsys or, if it is nil, from disk.
 func Load(fsys fs.FS, patterns []string) ([]*File, error) {
+	if len(patterns) == 0 {
+		return nil, errors.New("name at least one file")
+	}
 	found, err := bpmnfile.Find(fsys, patterns...)
 	if err != nil {
 		return nil, err
