@@ -13,6 +13,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	_ "github.com/taskrig/taskrig/engine/fake/javascript" // serve and init run the scripts in models
 )
 
 // The exit codes.
@@ -74,15 +76,4 @@ func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	return ctx, stop
-}
-
-func completeModels(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	return []cobra.Completion{"bpmn", "xml"}, cobra.ShellCompDirectiveFilterFileExt
-}
-
-func needsModels(_ *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return errors.New("name at least one model, or a directory of models")
-	}
-	return nil
 }

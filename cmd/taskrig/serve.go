@@ -1,13 +1,16 @@
 package main
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"log"
 	"net"
 	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/taskrig/taskrig/internal/bpmnfile"
 	"github.com/taskrig/taskrig/internal/serve"
 )
 
@@ -66,7 +69,7 @@ func (f *serveFlags) run(command *cobra.Command, models []string) error {
 		}
 	}
 	if len(models) > 0 {
-		if _, err := server.Deploy(ctx, models); err != nil {
+		if err := deploy(ctx, server, models, command.ErrOrStderr()); err != nil {
 			return err
 		}
 	}
@@ -79,4 +82,24 @@ func (f *serveFlags) run(command *cobra.Command, models []string) error {
 	}
 	fmt.Fprintf(command.OutOrStdout(), "REST API:  http://%s/engine-rest\nLive view: http://%[1]s/taskrig/\n", listener.Addr())
 	return server.Serve(ctx, listener)
+}
+
+func deploy(ctx context.Context, server *serve.Server, patterns []string, notes io.Writer) error {
+	models, err := prepareModels(patterns, notes)
+	if err != nil {
+		return err
+	}
+	if err := server.Deploy(ctx, models); err != nil {
+		return err
+	}
+	for _, model := range models {
+		for _, process := range model.Model.Processes {
+			fmt.Fprintln(notes, printable("deployed "+process.ID+" from "+model.Path))
+		}
+		if model.AddedTimeToLive {
+			fmt.Fprintf(notes, "%s Camunda would refuse %s, which has no historyTimeToLive; here it has %d days\n",
+				styleOf(notes).yellow("note:"), printable(model.Path), bpmnfile.DefaultTimeToLive)
+		}
+	}
+	return nil
 }

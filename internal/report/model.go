@@ -2,8 +2,10 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/taskrig/taskrig/internal/bpmn"
+	"github.com/taskrig/taskrig/internal/bpmnfile"
 	"github.com/taskrig/taskrig/internal/diagram"
 	"github.com/taskrig/taskrig/retrycycle"
 )
@@ -47,7 +49,11 @@ type flowRecord struct {
 }
 
 func readModel(source Source) (*bpmn.Model, error) {
-	return bpmn.Read(source.Name, source.XML)
+	xml, err := bpmnfile.Decode(source.XML)
+	if err != nil {
+		return nil, fmt.Errorf("read %s: %w", source.Name, err)
+	}
+	return bpmn.Read(source.Name, xml)
 }
 
 func describeModel(id string, model *bpmn.Model) *modelRecord {
