@@ -1,0 +1,149 @@
+package rest
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/taskrig/taskrig/engine/fake/internal/core"
+)
+
+const noHistoricInstance = "Historic process instance with id %s does not exist"
+
+func historicInstanceRoutes() []route {
+	return append(historicInstances.routes("/history/process-instance", "GET", "POST"),
+		view("GET /history/process-instance/{id}", historicInstances.get(invalidRequest, noHistoricInstance)),
+		action("DELETE /history/process-instance/{id}", deleteHistoricInstance, "failIfNotExists"),
+	)
+}
+
+func deleteHistoricInstance(c *Call) error {
+	if _, ok := historicInstances.find(c); !ok && !c.option("failIfNotExists", true) {
+		return nil
+	}
+	err := c.engine.DeleteHistoricInstance(c.now, c.path.id())
+	if e, ok := fromEngine(err); ok && isBadUserRequest(e) {
+		return wrapped(e, notFound, invalidRequest, fmt.Sprintf(noHistoricInstance, c.path.id()))
+	}
+	return err
+}
+
+// rootID is null for what belongs to no instance.
+func rootID(i instance) cell {
+	if i == nil {
+		return cell{}
+	}
+	return instanceID(i.RootInstance)
+}
+
+// removalTime is when history would be cleaned up: the root's end and its time to live.
+func removalTime(i instance) cell {
+	if i == nil || i.RootInstance.EndTime == core.NoTime {
+		return cell{}
+	}
+	days := i.RootInstance.Definition.Model.HistoryTimeToLive
+	if days == nil {
+		return cell{}
+	}
+	const day = core.Time(24 * time.Hour / time.Millisecond)
+	return date(i.RootInstance.EndTime + core.Time(*days)*day)
+}
+
+var historicInstances = table[instance]{
+	rows: (*core.Engine).HistoricInstances,
+	byID: (*core.Engine).HistoricInstance,
+	age:  func(i instance) core.ID { return i.ID },
+	columns: columns[instance]{
+		{"id", func(i instance) cell { return id(i.ID) }},
+		{"businessKey", func(i instance) cell { return textOrNull(i.BusinessKey) }},
+		{"processDefinitionId", func(i instance) cell { return text(i.Definition.ID) }},
+		{"processDefinitionKey", func(i instance) cell { return text(i.Definition.Key) }},
+		{"processDefinitionName", func(i instance) cell { return definitionName(i.Definition) }},
+		{"processDefinitionVersion", func(i instance) cell { return number(i.Definition.Version) }},
+		{"startTime", func(i instance) cell { return date(i.StartTime) }},
+		{"endTime", func(i instance) cell { return date(i.EndTime) }},
+		{"removalTime", removalTime},
+		{"durationInMillis", func(i instance) cell { return duration(i.StartTime, i.EndTime) }},
+		{"startUserId", null[instance]},
+		{"startActivityId", func(i instance) cell { return activityID(i.StartActivity) }},
+		{"deleteReason", func(i instance) cell { return textOrNull(i.DeleteReason) }},
+		{"rootProcessInstanceId", rootID},
+		{"superProcessInstanceId", func(i instance) cell { return instanceID(i.Super) }},
+		{"superCaseInstanceId", null[instance]},
+		{"caseInstanceId", null[instance]},
+		{"tenantId", func(i instance) cell { return nonEmpty(i.Tenant) }},
+		{"state", func(i instance) cell { return text(string(i.State)) }},
+		{"restartedProcessInstanceId", null[instance]},
+	},
+	filters: filters{
+		"processInstanceId":              is("id"),
+		"processInstanceIds":             in("id"),
+		"processInstanceIdNotIn":         not(in("id")),
+		"processInstanceBusinessKey":     is("businessKey"),
+		"processInstanceBusinessKeyIn":   in("businessKey"),
+		"processInstanceBusinessKeyLike": like("businessKey"),
+		"processDefinitionId":            is("processDefinitionId"),
+		"processDefinitionKey":           is("processDefinitionKey"),
+		"processDefinitionKeyIn":         in("processDefinitionKey"),
+		"processDefinitionKeyNotIn":      not(in("processDefinitionKey")),
+		"processDefinitionName":          is("processDefinitionName"),
+		"processDefinitionNameLike":      like("processDefinitionName"),
+		"rootProcessInstanceId":          is("rootProcessInstanceId"),
+		"rootProcessInstances":           whenNull("superProcessInstanceId"),
+		"superProcessInstanceId":         is("superProcessInstanceId"),
+		"superCaseInstanceId":            is("superCaseInstanceId"),
+		"subCaseInstanceId":              is("caseInstanceId"),
+		"caseInstanceId":                 is("caseInstanceId"),
+		"startedBy":                      is("startUserId"),
+		"startedBefore":                  notAfter("startTime"),
+		"startedAfter":                   notBefore("startTime"),
+		"finishedBefore":                 notAfter("endTime"),
+		"finishedAfter":                  notBefore("endTime"),
+		"finished":                       whenSet("endTime"),
+		"unfinished":                     whenNull("endTime"),
+		"active":                         whenEqual("state", "ACTIVE"),
+		"suspended":                      whenEqual("state", "SUSPENDED"),
+		"completed":                      whenEqual("state", "COMPLETED"),
+		"externallyTerminated":           whenEqual("state", "EXTERNALLY_TERMINATED"),
+		"internallyTerminated":           whenEqual("state", "INTERNALLY_TERMINATED"),
+		"tenantIdIn":                     tenantIn(""),
+		"withoutTenantId":                whenNull("tenantId"),
+	},
+	joins: []join[instance]{
+		withVariables(variablesFilter, func(i instance) variables { return slices.Values(i.HistoricVariables()) }),
+		callerOf("subProcessInstanceId", (*core.Engine).HistoricInstance),
+		having(&historicIncidents, ofInstance((*core.Instance).HistoricIncidents), filters{
+			"withIncidents":       whenSet("id"),
+			"withRootIncidents":   whenTrue("isRoot"),
+			"incidentIdIn":        in("id"),
+			"incidentType":        is("incidentType"),
+			"incidentMessage":     is("incidentMessage"),
+			"incidentMessageLike": like("incidentMessage"),
+			"incidentStatus": testing(textArgument, "open", func(open, status cell) bool {
+				return status.text != "open" && status.text != "resolved" || (status.text == "open") == (open.number != 0)
+			}),
+		}),
+		having(&historicActivities, ofInstance((*core.Instance).Activities), filters{
+			"executedActivityAfter":  notBefore("lastTime"),
+			"executedActivityBefore": notAfter("startTime"),
+		}),
+		having(&historicActivities, ofInstance((*core.Instance).Activities), filters{
+			"executedActivityIdIn": in("finishedActivityId"),
+			"activeActivityIdIn":   in("unfinishedActivityId"),
+		}),
+		having(&executions, ofInstance((*core.Instance).Executions), filters{"activityIdIn": in("activityId")}),
+		having(&jobs, ofInstance((*core.Instance).Jobs), filters{"withJobsRetrying": whenTrue("retrying")}),
+	},
+	conflicts: append([]conflict{
+		{"rootProcessInstances", "superProcessInstanceId", engineError(core.BadUserRequest, rootAndSuper)},
+		{"rootProcessInstances", "superCaseInstanceId",
+			engineError(core.BadUserRequest, "Invalid query usage: cannot set both rootProcessInstances and superCaseInstanceId")},
+	}, conflictsAmong([]string{"active", "suspended", "completed", "externallyTerminated", "internallyTerminated"}, func(int) error {
+		return engineError(core.BadUserRequest, "Already querying for historic process instance with another state: variable is not empty")
+	})...),
+	sortKeys: sortKeys(map[string]string{
+		"instanceId": "id", "definitionId": "processDefinitionId", "definitionKey": "processDefinitionKey",
+		"definitionName": "processDefinitionName", "definitionVersion": "processDefinitionVersion", "duration": "durationInMillis",
+	}, "businessKey", "startTime", "endTime", "tenantId"),
+	orQueries: true,
+}

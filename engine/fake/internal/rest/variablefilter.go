@@ -1,0 +1,169 @@
+package rest
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"strings"
+
+	"github.com/taskrig/taskrig/engine/fake/internal/core"
+	"github.com/taskrig/taskrig/internal/value"
+)
+
+type variables = iter.Seq[*core.Variable]
+
+// variableFilter describes a parameter that compares variables, such as processVariables.
+type variableFilter struct {
+	parameter string
+	subject   string // in the error for an unknown operator
+	notLike   bool   // whether that operator is known
+	exception string // for an operator that does not suit its value
+}
+
+var (
+	variablesFilter        = variableFilter{"variables", "variable", false, core.NotValid}
+	processVariablesFilter = variableFilter{"processVariables", "process variable", true, core.EngineException}
+)
+
+// operators are the comparisons that need an ordered value, with their names in errors.
+var operators = map[string]struct {
+	words  string
+	accept func(order int) bool
+}{
+	"gt":      {"greater than", func(order int) bool { return order > 0 }},
+	"gteq":    {"greater than or equal", func(order int) bool { return order >= 0 }},
+	"lt":      {"less than", func(order int) bool { return order < 0 }},
+	"lteq":    {"less than or equal", func(order int) bool { return order <= 0 }},
+	"like":    {words: "like"},
+	"notLike": {words: "not like"},
+}
+
+// withVariables keeps the rows that have, for each condition, a variable that meets it.
+func withVariables[T any](f variableFilter, of func(T) variables) join[T] {
+	fs := filters{f.parameter: {takes: variablesArgument}, "variableNamesIgnoreCase": modifier, "variableValuesIgnoreCase": modifier}
+	return join[T]{fs, func(_ *Call, args arguments) (predicates []predicate[T], err error) {
+		arg, _ := args.get(f.parameter)
+		for _, condition := range arg.conditions {
+			meets, err := f.compile(condition, args)
+			if err != nil {
+				return nil, err
+			}
+			predicates = append(predicates, func(row T) bool {
+				for variable := range of(row) {
+					if meets(variable) {
+						return true
+					}
+				}
+				return false
+			})
+		}
+		return predicates, nil
+	}}
+}
+
+func (f variableFilter) compile(c condition, args arguments) (predicate[*core.Variable], error) {
+	operator, ordered := operators[c.operator]
+	if !ordered && c.operator != "eq" && c.operator != "neq" || c.operator == "notLike" && !f.notLike {
+		return nil, invalid(badRequest, "Invalid %s comparator specified: %s", f.subject, c.operator)
+	}
+	if c.name == nil {
+		return nil, engineError(cmp.Or(map[string]string{core.EngineException: core.NullValue}[f.exception], f.exception), "name is null")
+	}
+	operand := c.resolve()
+	if ordered && operator.accept != nil && (operand.IsNull() || operand.Kind() == value.Boolean) {
+		return nil, engineError(f.exception, "Booleans and null cannot be used in '%s' condition", operator.words)
+	}
+	if ordered && operator.accept == nil {
+		operand = value.OfString(javaText(operand))
+	}
+	if err := checkSearchable(operand); err != nil {
+		return nil, err
+	}
+	named, passes := nameTest(*c.name, args), valueTest(c.operator, operand, args.has("variableValuesIgnoreCase"))
+	return func(v *core.Variable) bool { return named(v.Name) && passes(v.Value) }, nil
+}
+
+// resolve reads a text as a date where Jackson can, which makes null of an empty one.
+func (c condition) resolve() value.Value {
+	if t, ok := c.date(); ok {
+		return value.OfDate(t)
+	}
+	if c.value.Kind() == value.String && isNullText(c.value.Text()) {
+		return value.Value{}
+	}
+	return c.value
+}
+
+func checkSearchable(operand value.Value) error {
+	if operand.Kind() == value.Object {
+		return engineError(core.EngineException, "Object values cannot be used to query")
+	}
+	return nil
+}
+
+func nameTest(wanted string, args arguments) func(string) bool {
+	if args.has("variableNamesIgnoreCase") {
+		return func(name string) bool { return strings.EqualFold(name, wanted) }
+	}
+	return func(name string) bool { return name == wanted }
+}
+
+func valueTest(operator string, operand value.Value, ignoreCase bool) func(value.Value) bool {
+	switch operator {
+	case "like", "notLike":
+		matches := compileLike(operand.Text(), ignoreCase)
+		return func(v value.Value) bool {
+			return (v.Kind() == value.String && !v.IsNull() && matches(v.Text())) == (operator == "like")
+		}
+	case "eq", "neq":
+		return func(v value.Value) bool {
+			order, comparable := compareValues(v, operand, ignoreCase)
+			return (comparable && order == 0) == (operator == "eq")
+		}
+	}
+	accept := operators[operator].accept
+	return func(v value.Value) bool {
+		order, comparable := compareValues(v, operand, ignoreCase)
+		return comparable && accept(order)
+	}
+}
+
+// compareValues orders a variable and an operand. A number stands for each number type that can hold it.
+func compareValues(v, operand value.Value, ignoreCase bool) (order int, comparable bool) {
+	switch {
+	case v.IsNull() || operand.IsNull():
+		return 0, v.IsNull() && operand.IsNull() && v.Kind() != value.Object && v.Kind() != value.File
+	case v.Kind() == value.Double && operand.IsNumber():
+		return cmp.Compare(v.Float(), operand.Float()), true
+	case v.IsInteger() && operand.IsNumber():
+		n := operand.Int()
+		fits := v.Kind() == value.Long || v.Kind() == value.Integer && n == int64(int32(n)) || n == int64(int16(n))
+		return cmp.Compare(v.Int(), n), fits && operand.Float() == math.Trunc(operand.Float())
+	case v.Kind() != operand.Kind():
+		return 0, false
+	case v.Kind() == value.String && ignoreCase:
+		return cmp.Compare(strings.ToUpper(v.Text()), strings.ToUpper(operand.Text())), true
+	case v.Kind() == value.String:
+		return cmp.Compare(v.Text(), operand.Text()), true
+	}
+	return cmp.Compare(v.Int(), operand.Int()), true
+}
+
+// sameValue is equality for the searches in which a number must match in type too.
+func sameValue(v, operand value.Value, ignoreCase bool) bool {
+	order, comparable := compareValues(v, operand, ignoreCase)
+	return comparable && order == 0 && (operand.IsNull() || v.Kind() == operand.Kind())
+}
+
+// liveVariables returns the variables in all scopes of a running instance.
+func liveVariables(instance *core.Instance) variables {
+	return func(yield func(*core.Variable) bool) {
+		for _, execution := range instance.Executions() {
+			for variable := range execution.AllVariables(true) {
+				if !yield(variable) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,119 @@
+package rest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/taskrig/taskrig/engine/fake/internal/core"
+	"github.com/taskrig/taskrig/internal/value"
+)
+
+type variable = *core.Variable
+
+func variableInstanceRoutes() []route {
+	return variableTableRoutes(&variableInstances, "/variable-instance", "Variable instance")
+}
+
+// variableTableRoutes returns the routes of live or of historic variables.
+func variableTableRoutes(t *table[variable], path, subject string) []route {
+	missing := subject + " with Id '%s' does not exist."
+	return append(t.routes(path, "GET", "POST"),
+		view("GET "+path+"/{id}", t.get(invalidRequest, missing), "deserializeValue"),
+		action("GET "+path+"/{id}/data", func(c *Call) error {
+			v, ok := t.find(c)
+			if !ok {
+				return invalid(notFound, missing, c.path.id())
+			}
+			return c.answerBinary(v.Value)
+		}),
+	)
+}
+
+// variableColumns are those that live and historic variables share, but for the value's own.
+var variableColumns = columns[variable]{
+	{"id", func(v variable) cell { return id(v.ID) }},
+	{"name", func(v variable) cell { return text(v.Name) }},
+	{"processDefinitionId", func(v variable) cell { return text(v.Instance.Definition.ID) }},
+	{"processInstanceId", func(v variable) cell { return id(v.Instance.ID) }},
+	{"caseInstanceId", null[variable]},
+	{"caseExecutionId", null[variable]},
+	{"taskId", func(v variable) cell { return id(v.TaskID) }},
+	{"tenantId", func(v variable) cell { return nonEmpty(v.Instance.Tenant) }},
+}
+
+// serializerColumn is the type as Camunda's database holds it.
+var serializerColumn = column[variable]{"serializer", func(v variable) cell {
+	switch format := v.Value.ObjectInfo().Format; format {
+	case "":
+		return text(strings.ToLower(v.Value.Kind().String()))
+	case value.FormatJava:
+		return text("serializable")
+	default:
+		return text("spin://" + format)
+	}
+}}
+
+// appendVariableRow writes a value that cannot be deserialized as null, with the reason beside it.
+func appendVariableRow(cs columns[variable]) func(*Call, []byte, variable) []byte {
+	return func(c *Call, dst []byte, v variable) []byte {
+		deserialize := c.option("deserializeValues", true) && c.option("deserializeValue", true)
+		dst, err := appendValueMembers(append(dst, '{'), v.Name, v.Value, deserialize)
+		var reason cell
+		if err != nil {
+			reason = text(err.Error())
+		}
+		dst = reason.appendTo(append(cs.appendMembers(append(dst, ','), v), `,"errorMessage":`...))
+		return append(dst, '}')
+	}
+}
+
+var variableInstanceColumns = slices.Concat(variableColumns, columns[variable]{
+	{"executionId", func(v variable) cell { return executionID(v.Execution) }},
+	{"activityInstanceId", func(v variable) cell { return nonEmpty(v.LiveActivityInstanceKey()) }},
+	{"batchId", null[variable]},
+})
+
+var variableInstances = table[variable]{
+	ofInstance: (*core.Instance).LiveVariables,
+	age:        func(v variable) core.ID { return v.ID },
+	columns:    variableInstanceColumns,
+	hidden: columns[variable]{
+		serializerColumn,
+		{"scopeId", func(v variable) cell { return cmp.Or(id(v.TaskID), executionID(v.Execution)) }},
+	},
+	appendRow: appendVariableRow(variableInstanceColumns),
+	filters: filters{
+		"processInstanceIdIn":  among("processInstanceId"),
+		"executionIdIn":        among("executionId"),
+		"variableScopeIdIn":    among("scopeId"),
+		"activityInstanceIdIn": among("activityInstanceId"),
+		"caseExecutionIdIn":    among("caseExecutionId"),
+		"caseInstanceIdIn":     among("caseInstanceId"),
+		"taskIdIn":             among("taskId"),
+		"batchIdIn":            among("batchId"),
+		"tenantIdIn":           in("tenantId"),
+	},
+	joins: []join[variable]{
+		{variableNameFilters, variablesNamed},
+		withVariables(variableFilter{"variableValues", "variable", false, core.NotValid}, func(v variable) variables {
+			return func(yield func(variable) bool) { yield(v) }
+		}),
+	},
+	sortKeys: sortKeys(map[string]string{"variableName": "name", "variableType": "serializer"}, "activityInstanceId", "tenantId"),
+	options:  []string{"deserializeValues"},
+}
+
+var variableNameFilters = filters{"variableName": {takes: textArgument}, "variableNameLike": {takes: textArgument}}
+
+func variablesNamed(_ *Call, args arguments) (predicates []predicate[variable], _ error) {
+	if name, ok := args.get("variableName"); ok {
+		named := nameTest(name.text, args)
+		predicates = append(predicates, func(v variable) bool { return named(v.Name) })
+	}
+	if pattern, ok := args.get("variableNameLike"); ok {
+		named := compileLike(pattern.text, args.has("variableNamesIgnoreCase"))
+		predicates = append(predicates, func(v variable) bool { return named(v.Name) })
+	}
+	return predicates, nil
+}
