@@ -69,7 +69,10 @@ func HaveBeenDelivered(element string, times any) types.GomegaMatcher {
 		holds, err := satisfies(count, times)
 		return verdict{holds, func() string { return "the count is " + mismatch(count, times) }}, err
 	}, func() string {
-		return fmt.Sprintf("have had %s delivered %s times", element, strings.Replace(show(times), "as matched", "a matching number of", 1))
+		if isMatcher(times) {
+			return "have had " + element + " delivered a matching number of times"
+		}
+		return fmt.Sprintf("have had %s delivered %v times", element, times)
 	})
 }
 

@@ -40,7 +40,13 @@ func (in *Injector) Handle(ctx context.Context, d *Delivery, run func(context.Co
 		_ = in.pause(ctx, 0)
 		return cmp.Or(in.pause(in.ctx, HangOver), ErrInjected)
 	}
-	return run(ctx, f)
+	if err := run(ctx, f); err != nil {
+		return err
+	}
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.observer.Worked(d.Task)
+	return nil
 }
 
 // Suspects returns the deliveries that a foreign worker may be handling just

@@ -15,7 +15,7 @@ import (
 type Observer interface {
 	// Struck says that a fault hit a delivery of task.
 	Struck(f Fault, task *wire.Task)
-	// Worked says that a worker set out to complete task, whatever came of it.
+	// Worked says that a handler did the work of task, whatever came of the report.
 	Worked(task *wire.Task)
 	// Misfired says that the engine refused what a fault had to ask of it.
 	Misfired(f Fault, err error)

@@ -51,7 +51,7 @@ func (in *Injector) report(call *wire.Call, d *Delivery) (*wire.Answer, error) {
 func (in *Injector) noteReport(call *wire.Call, d *Delivery) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if !d.reported && call.Op == wire.Complete {
+	if call.Hook == nil && call.Op == wire.Complete && !d.reported {
 		in.observer.Worked(d.Task)
 	}
 	d.reported = true
