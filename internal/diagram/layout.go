@@ -52,7 +52,7 @@ func inFlowOrder(scope *bpmn.Element) []*bpmn.Element {
 	seen := map[*bpmn.Element]bool{}
 	var visit func(*bpmn.Element)
 	visit = func(e *bpmn.Element) {
-		if seen[e] || e.Kind == bpmn.BoundaryEvent || e.Parent != scope {
+		if seen[e] || isBoundaryEvent(e) || e.Parent != scope {
 			return
 		}
 		seen[e] = true
@@ -72,7 +72,7 @@ func inFlowOrder(scope *bpmn.Element) []*bpmn.Element {
 	}
 	for _, e := range scope.Children {
 		if e.Loop != nil { // a multi-instance body also holds its activity's compensation handler
-			order = append(order, e.Children[1:]...)
+			order = append(order, slices.DeleteFunc(slices.Clone(e.Children[1:]), isBoundaryEvent)...)
 		}
 	}
 	return order
@@ -89,8 +89,14 @@ func successors(e *bpmn.Element) []*bpmn.Element {
 }
 
 func boundaryEvents(e *bpmn.Element) []*bpmn.Element {
-	return slices.DeleteFunc(slices.Clone(e.Catchers), func(c *bpmn.Element) bool { return c.Kind != bpmn.BoundaryEvent })
+	catchers := slices.Clone(e.Catchers)
+	if e.Inner() != e {
+		catchers = append(catchers, e.Inner().Catchers...)
+	}
+	return slices.DeleteFunc(catchers, func(c *bpmn.Element) bool { return !isBoundaryEvent(c) })
 }
+
+func isBoundaryEvent(e *bpmn.Element) bool { return e.Kind == bpmn.BoundaryEvent }
 
 // assignCells puts each element right of all that lead to it, and as near to
 // the row of the first of them as is free.
