@@ -123,8 +123,8 @@ func (e *Engine) commit() {
 	e.taskLog.commit()
 }
 
+// rollback undoes the command. Its ids stay used, since its error may mention them.
 func (e *Engine) rollback() {
-	e.lastID = e.lastCommitted
 	for i := range e.executions.saved {
 		e.executions.saved[i].before.variables.byName = nil
 	}

@@ -12,7 +12,7 @@ import (
 // An Error is the exception that Camunda's engine would throw.
 type Error struct {
 	Type    string // the Java class, without its package
-	Message string
+	Message string // empty for null
 	Code    int
 
 	// Missing is set if a stub would have avoided the error.
@@ -39,6 +39,7 @@ const (
 	TaskAlreadyClaimed   = "TaskAlreadyClaimedException"
 	ClassCast            = "ClassCastException"
 	NullPointer          = "NullPointerException"
+	IllegalArgument      = "IllegalArgumentException"
 	NumberFormat         = "NumberFormatException"
 	NoSuchElement        = "NoSuchElementException"
 )

@@ -91,14 +91,18 @@ func (s *site) priority(own, process *bpmn.Expr, subject func() string) int64 {
 	if own == nil {
 		return 0
 	}
+	if own.IsLiteral() {
+		return int64(parseInt(own.Text))
+	}
+	if s.instance == nil {
+		fail(exception(IllegalArgument, "UTILS-02001 Parameter 'variableScope' is null"))
+	}
 	result, err := s.eval(own)
 	switch {
 	case err != nil && asError(err).Unsupported:
 		check(err)
 	case err != nil: // Camunda assumes that the code is in an application it cannot reach
 		return 0
-	case result.Kind() == value.String && result.Text() == own.Text:
-		return int64(parseInt(own.Text))
 	case result.IsNull() || !result.IsNumber():
 		fail(engineError("%s: Priority value is not an Integer", subject()))
 	case !result.IsInteger():

@@ -32,6 +32,7 @@ type Job struct {
 	cycle        *timer.Cycle  // of a timer that repeats and has no successor yet
 	subscription *Subscription // that an asynchronous signal is for
 	incident     *Incident
+	hasFailed    bool
 }
 
 // A jobType is what Camunda calls a job definition.
@@ -151,6 +152,9 @@ func (e *Engine) ExecuteJob(now Time, id string) error {
 	err := e.do(now, job.run)
 	if err != nil {
 		failedAt := e.focus
+		if job.kind.action == startTimerJob { // Camunda starts the process in a command of its own
+			failedAt = nil
+		}
 		if bookkeeping := e.do(now, func() { job.fail(asError(err), failedAt) }); bookkeeping != nil {
 			return bookkeeping
 		}

@@ -27,8 +27,8 @@ func (j *Job) retryCycle() (timer.Retries, bool) {
 // fail books a failed run of the job, after that has been rolled back.
 func (j *Job) fail(err *Error, at *Activity) {
 	j.scheduleNext()
-	first := j.ExceptionMessage == nil
-	j.edit().ExceptionMessage, j.FailedActivity = cutMessage(&err.Message), at
+	first := !j.hasFailed
+	j.edit().ExceptionMessage, j.FailedActivity, j.hasFailed = cutMessage(nonEmpty(err.Message)), at, true
 	if cycle, ok := j.retryCycle(); ok {
 		if first {
 			j.setRetries(cycle.Runs)
@@ -62,7 +62,7 @@ func (j *Job) setRetries(retries int) {
 
 // failureLogID stands for the entry of the job's last failure in Camunda's job log, which the fake does not keep.
 func (j *Job) failureLogID() ID {
-	if j.ExceptionMessage == nil {
+	if !j.hasFailed {
 		return 0
 	}
 	return j.engine.nextID()
