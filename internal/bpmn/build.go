@@ -54,6 +54,8 @@ func newBuilder(file string, root *node, options Options) *builder {
 
 func (b *builder) definitions() {
 	b.checkSchema()
+	platform, _ := b.root.Lookup("http://camunda.org/schema/modeler/1.0", "executionPlatform")
+	b.model.Document = Document{Namespace: b.root.Space, Tag: b.root.Local, Line: b.root.Line, Platform: platform}
 	b.index(b.root)
 	b.model.TargetNamespace = b.root.Get("targetNamespace")
 	b.imports()
@@ -89,6 +91,9 @@ func (b *builder) checkSchema() {
 func (b *builder) index(n *node) {
 	if id, ok := n.Lookup("", "id"); ok && b.nodes[id] == nil {
 		b.nodes[id] = n
+	}
+	if n.Space == "http://camunda.org/schema/zeebe/1.0" {
+		b.model.Document.UsesZeebe = true
 	}
 	for _, child := range n.Children {
 		b.index(child)

@@ -7,7 +7,8 @@ package bpmn
 
 // A Model is one BPMN file.
 type Model struct {
-	File            string     // as given to Parse
+	File            string // as given to Parse
+	Document        Document
 	TargetNamespace string     // the category of its process definitions
 	Processes       []*Process // the executable ones, in document order
 	NotExecutable   []Ref      // processes that deploy without yielding a definition
@@ -24,6 +25,14 @@ func (m *Model) Process(id string) *Process {
 		}
 	}
 	return nil
+}
+
+// A Document tells what kind of file a model was read from, which need not be BPMN.
+type Document struct {
+	Namespace, Tag string // of the root element
+	Line           int
+	Platform       string // as the Modeler notes it: "Camunda Platform" is 7, "Camunda Cloud" is 8
+	UsesZeebe      bool   // it holds extension elements of Camunda 8
 }
 
 // A Ref locates an XML element.

@@ -17,11 +17,16 @@ import (
 
 // An EncodingError says why a file's bytes are not text.
 type EncodingError struct {
-	Line    int
-	Message string
+	Line   int
+	Reason string
+	Remedy string
 }
 
-func (e *EncodingError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
+func (e *EncodingError) Error() string {
+	return fmt.Sprintf("line %d: %s; %s", e.Line, e.Reason, e.Remedy)
+}
+
+const saveAsUTF8 = "save the file as UTF-8"
 
 // Decode returns a model as UTF-8 that says so, with its lines unmoved. A byte
 // order mark tells the encoding, or else the XML declaration. Decode returns
@@ -35,7 +40,7 @@ func Decode(data []byte) ([]byte, error) {
 	text := data
 	if source != encoding.Nop || !bytes.HasPrefix(data, []byte("<")) {
 		if text, _, err = transform.Bytes(unicode.BOMOverride(source.NewDecoder()), data); err != nil {
-			return nil, &EncodingError{1, err.Error()}
+			return nil, &EncodingError{1, err.Error(), saveAsUTF8}
 		}
 	}
 	if !utf8.Valid(text) {
@@ -67,7 +72,7 @@ func encodingOf(data []byte, label string) (encoding.Encoding, error) {
 	}
 	source, err := ianaindex.IANA.Encoding(strings.Replace(strings.ToLower(label), "cp125", "windows-125", 1)) // Java's name for these
 	if err != nil || source == nil {
-		return nil, &EncodingError{1, fmt.Sprintf("the encoding %q is unknown; save the file as UTF-8", label)}
+		return nil, &EncodingError{1, fmt.Sprintf("the encoding %q is unknown", label), saveAsUTF8}
 	}
 	return source, nil
 }
@@ -92,5 +97,5 @@ func notUTF8(text []byte) error {
 			break
 		}
 	}
-	return &EncodingError{line, `the text is not UTF-8; save the file as UTF-8, or name its encoding on the first line, as in encoding="windows-1252"`}
+	return &EncodingError{line, "the text is not UTF-8", saveAsUTF8 + `, or name its encoding on the first line, as in encoding="windows-1252"`}
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taskrig/taskrig/internal/bpmn"
 	"github.com/taskrig/taskrig/internal/bpmn/schema"
-	"github.com/taskrig/taskrig/internal/bpmn/xmltree"
 )
 
 // An UnusableError says why a file holds nothing for Camunda 7 to run.
@@ -24,59 +24,39 @@ func (e *UnusableError) Error() string {
 	return fmt.Sprintf("%s:%d: %s; %s", e.File, e.Line, e.Reason, e.Remedy)
 }
 
-// Explain returns an *UnusableError if text, from Decode, is a Camunda 8 model,
-// is not BPMN, or has no executable process. Camunda's own answer to these is
-// obscure, or is success. Any other fault is left for bpmn.Parse to name.
-func Explain(file string, text []byte) error {
-	root, err := xmltree.Parse(text)
-	if err != nil {
-		return nil //nolint:nilerr // bpmn.Parse reports it
-	}
-	unusable := func(n *xmltree.Node, reason, remedy string) *UnusableError {
-		return &UnusableError{File: file, Line: n.Line, Reason: reason, Remedy: remedy}
-	}
-	switch {
-	case strings.Contains(root.Space, "/spec/DMN/"):
-		return unusable(root, "this is a DMN decision, not a BPMN process", "leave it out, and stub the business rule task that calls it")
-	case strings.Contains(root.Space, "/spec/CMMN/"):
-		return unusable(root, "this is a CMMN case, not a BPMN process", "leave it out, and stub the call activity that starts it")
-	case root.Space != schema.Model || root.Local != "definitions":
-		return unusable(root, fmt.Sprintf("this is not BPMN 2.0: its root is <%s> in the namespace %q", root.Local, root.Space),
-			"export the model as BPMN 2.0 XML")
-	case isCamunda8(root):
-		return unusable(root, "this is a Camunda 8 (Zeebe) model, and taskrig is for Camunda 7",
-			"draw it as a Camunda 7 diagram, with external tasks in place of job types")
-	}
-
-	processes := root.Named("process")
-	if slices.ContainsFunc(processes, isExecutable) {
+// Explain returns an *UnusableError if a model is for Camunda 8, is not BPMN, or
+// has no executable process. Camunda's own answer to these is obscure, or is success.
+func Explain(m *bpmn.Model) error {
+	e := &UnusableError{File: m.File, Line: m.Document.Line}
+	switch root := m.Document; {
+	case strings.Contains(root.Namespace, "/spec/DMN/"):
+		e.Reason, e.Remedy = "this is a DMN decision, not a BPMN process", "leave it out, and stub the business rule task that calls it"
+	case strings.Contains(root.Namespace, "/spec/CMMN/"):
+		e.Reason, e.Remedy = "this is a CMMN case, not a BPMN process", "leave it out, and stub the call activity that starts it"
+	case root.Namespace != schema.Model || root.Tag != "definitions":
+		e.Reason = fmt.Sprintf("this is not BPMN 2.0: its root is <%s> in the namespace %q", root.Tag, root.Namespace)
+		e.Remedy = "export the model as BPMN 2.0 XML"
+	case isCamunda8(m):
+		e.Reason = "this is a Camunda 8 (Zeebe) model, and taskrig is for Camunda 7"
+		e.Remedy = "draw it as a Camunda 7 diagram, with external tasks in place of job types"
+	case len(m.Processes) > 0:
 		return nil
+	case len(m.NotExecutable) == 0:
+		e.Reason, e.Remedy, e.NotExecutable = "the file has no process", "draw one, or leave the file out", true
+	default:
+		e.Element, e.Line, e.NotExecutable = m.NotExecutable[0].ID, m.NotExecutable[0].Line, true
+		e.Reason = fmt.Sprintf("the process %q is not executable, so Camunda makes no definition of it", e.Element)
+		e.Remedy = `set isExecutable="true" on it (tick "Executable" in the Modeler)`
 	}
-	e := unusable(root, "the file has no process", "draw one, or leave the file out")
-	if len(processes) > 0 {
-		id := processes[0].Get("id")
-		e = unusable(processes[0], fmt.Sprintf("the process %q is not executable, so Camunda makes no definition of it", id),
-			`set isExecutable="true" on it (tick "Executable" in the Modeler)`)
-		e.Element = id
-	}
-	e.NotExecutable = true
 	return e
 }
 
-func isExecutable(process *xmltree.Node) bool {
-	return strings.EqualFold(strings.TrimSpace(process.Get("isExecutable")), "true")
-}
-
-// isCamunda8 trusts the Modeler's note of the platform. Without one it looks for
-// Zeebe's job types, in a model that has no external task of Camunda 7's.
-func isCamunda8(root *xmltree.Node) bool {
-	if platform, noted := root.Lookup("http://camunda.org/schema/modeler/1.0", "executionPlatform"); noted {
-		return platform == "Camunda Cloud"
+// isCamunda8 spares a model that is being migrated, and still has an implementation for Camunda 7.
+func isCamunda8(m *bpmn.Model) bool {
+	for _, p := range m.Processes {
+		if slices.ContainsFunc(p.Elements, func(e *bpmn.Element) bool { return e.Implementation != nil && e.Kind != bpmn.ScriptTask }) {
+			return false
+		}
 	}
-	return contains(root, func(n *xmltree.Node) bool { return n.Space == "http://camunda.org/schema/zeebe/1.0" }) &&
-		!contains(root, func(n *xmltree.Node) bool { return extensionAttribute(n, "topic") != nil })
-}
-
-func contains(n *xmltree.Node, matches func(*xmltree.Node) bool) bool {
-	return matches(n) || slices.ContainsFunc(n.Children, func(child *xmltree.Node) bool { return contains(child, matches) })
+	return m.Document.Platform == "Camunda Cloud" || m.Document.Platform == "" && m.Document.UsesZeebe
 }

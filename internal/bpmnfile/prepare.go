@@ -2,6 +2,7 @@ package bpmnfile
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/taskrig/taskrig/internal/bpmn"
 )
@@ -12,7 +13,7 @@ const DefaultTimeToLive = 30
 // Prepared is a model that is ready to be sent to an engine.
 type Prepared struct {
 	File                        // with Data in UTF-8
-	Model           *bpmn.Model // as bpmn.Read gives it, so an engine may still refuse it
+	Model           *bpmn.Model // as bpmn.Read gives the file as saved, so an engine may still refuse it
 	AddedTimeToLive bool
 }
 
@@ -23,13 +24,16 @@ func Prepare(file File) (Prepared, error) {
 	if err != nil {
 		return Prepared{}, fmt.Errorf("%s: %w", file.Path, err)
 	}
-	if err := Explain(file.Path, text); err != nil {
-		return Prepared{}, err
-	}
-	data := WithHistoryTimeToLive(text, DefaultTimeToLive)
-	model, err := bpmn.Read(file.Path, data)
+	model, err := bpmn.Read(file.Path, text)
 	if err != nil {
 		return Prepared{}, err
+	}
+	if err := Explain(model); err != nil {
+		return Prepared{}, err
+	}
+	data := text
+	if slices.ContainsFunc(model.Processes, func(p *bpmn.Process) bool { return p.HistoryTimeToLive == nil }) {
+		data = WithHistoryTimeToLive(text, DefaultTimeToLive)
 	}
 	return Prepared{File{file.Path, data}, model, len(data) != len(text)}, nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/taskrig/taskrig/internal/bpmn"
 	"github.com/taskrig/taskrig/internal/bpmn/xmltree"
@@ -20,7 +21,7 @@ func WithHistoryTimeToLive(text []byte, days int) []byte {
 	var edited []byte
 	copied := 0
 	for _, process := range root.Named("process") {
-		if !isExecutable(process) {
+		if !strings.EqualFold(strings.TrimSpace(process.Get("isExecutable")), "true") {
 			continue
 		}
 		if at, insert := timeToLiveEdit(text, process, days); insert != "" {

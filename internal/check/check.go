@@ -1,0 +1,139 @@
+package check
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/taskrig/taskrig/internal/bpmn"
+	"github.com/taskrig/taskrig/internal/bpmnfile"
+	"github.com/taskrig/taskrig/internal/juel"
+	"github.com/taskrig/taskrig/retrycycle"
+)
+
+// Options describe the worker and the engine that the models are meant for.
+type Options struct {
+	RetryProperty string           // RETRY_CONFIG if empty
+	DefaultCycle  retrycycle.Cycle // for tasks without that property
+	// EngineTimeToLive says that the engine has a default historyTimeToLive, so models need none.
+	EngineTimeToLive bool
+	// Progress, if set, is called after each file is read, one call at a time.
+	Progress func(done, total int)
+}
+
+// Files checks models together, so that they may call one another.
+func Files(files []bpmnfile.File, options Options) *Report {
+	options.RetryProperty = cmp.Or(options.RetryProperty, "RETRY_CONFIG")
+	checkers := readAll(files, &options)
+	var models []*bpmn.Model
+	for _, c := range checkers {
+		if c.model != nil {
+			models = append(models, c.model)
+		}
+	}
+	calls := newCallGraph(models)
+	report := &Report{Files: []File{}}
+	for _, c := range checkers {
+		c.calls = calls
+		c.run()
+		report.add(c.File)
+	}
+	return report
+}
+
+func readAll(files []bpmnfile.File, options *Options) []*checker {
+	checkers := make([]*checker, len(files))
+	var (
+		readers  sync.WaitGroup
+		progress sync.Mutex
+		done     int
+	)
+	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
+	for i, file := range files {
+		slots <- struct{}{}
+		readers.Go(func() {
+			defer func() { <-slots }()
+			checkers[i] = read(file, options)
+			if options.Progress != nil {
+				progress.Lock()
+				defer progress.Unlock()
+				done++
+				options.Progress(done, len(files))
+			}
+		})
+	}
+	readers.Wait()
+	return checkers
+}
+
+// A checker gathers the result for one file.
+type checker struct {
+	File
+	*Options
+	model *bpmn.Model // nil if the file could not be read
+	exprs expressions
+	calls *callGraph
+}
+
+// A rule is a kind of finding.
+type rule struct {
+	name     string
+	severity Severity
+}
+
+func (c *checker) report(r rule, element string, line int, message, remedy string) {
+	c.Findings = append(c.Findings, Finding{c.Path, line, element, r.severity, r.name, message, remedy})
+}
+
+func (c *checker) run() {
+	if c.model != nil {
+		c.checkDefinitions()
+		for _, p := range c.model.Processes {
+			c.checkProcess(p)
+		}
+	}
+	slices.SortStableFunc(c.Findings, func(a, b Finding) int { return a.Line - b.Line })
+}
+
+func (c *checker) checkProcess(p *bpmn.Process) {
+	variables := surveyVariables(p, c.exprs)
+	mappings := mappingChecker{checker: c, variables: variables, reported: map[*bpmn.Parameter]bool{}}
+	for _, e := range p.Elements {
+		c.checkTimer(e)
+		if e.External() == nil {
+			c.checkStrayProperty(e)
+			continue
+		}
+		task := c.describe(e)
+		c.Tasks = append(c.Tasks, task)
+		c.checkJobRetryCycle(e, task.Retries)
+		c.checkDeadlines(e, task.Retries)
+		c.checkConditionalBoundaries(e)
+		c.checkThrows(e, task.Catches)
+		mappings.check(e)
+	}
+	for _, stub := range stubsOf(p, variables, c.calls) {
+		c.reportStub(stub)
+	}
+}
+
+func (c *checker) describe(e *bpmn.Element) Task {
+	task := Task{
+		Process: e.Process.ID, Element: e.ID, Name: e.Name, Line: e.Line, Topic: e.External().Topic.Text,
+		Retries: c.retries(e), Catches: c.calls.catches(e), Throws: []Throw{},
+	}
+	for _, definition := range e.External().Errors {
+		task.Throws = append(task.Throws, Throw{definition.Code, definition.Expression.Text})
+	}
+	return task
+}
+
+// expressions holds a model's compiled expressions by their index; nil for one that does not compile.
+type expressions []*juel.Expression
+
+func (x *expressions) compile(e *bpmn.Expr) error {
+	compiled, err := juel.Compile(e.Text)
+	*x = append(*x, compiled)
+	return err
+}
