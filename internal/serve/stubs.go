@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"net/http"
@@ -23,6 +24,7 @@ type stub struct {
 
 // Stubs installs the stubs of a JSON object whose keys are their names.
 func (s *Server) Stubs(document []byte) error {
+	document = bytes.TrimPrefix(document, []byte("\ufeff")) // as Windows editors save it
 	var stubs map[string]stub
 	if err := json.Unmarshal(document, &stubs, json.RejectUnknownMembers(true)); err != nil {
 		return fmt.Errorf("%w; a stub is one of %s", err, stubExample)
