@@ -24,7 +24,6 @@ func styleOf(w io.Writer) style {
 }
 
 func (s style) bold(text string) string   { return s.paint("1", text) }
-func (s style) dim(text string) string    { return s.paint("2", text) }
 func (s style) red(text string) string    { return s.paint("1;31", text) }
 func (s style) yellow(text string) string { return s.paint("1;33", text) }
 
@@ -63,7 +62,7 @@ func newProgress(w io.Writer, verb string) *progress {
 func (p *progress) update(done, total int) {
 	if now := time.Now(); now.After(p.next) {
 		p.next, p.shown = now.Add(100*time.Millisecond), true
-		fmt.Fprintf(p.w, "\r%s %d of %d", p.verb, done+1, total)
+		fmt.Fprintf(p.w, "\r%s %d of %d", p.verb, done, total)
 	}
 }
 

@@ -196,7 +196,7 @@ func TestClosingAnswersAParkedPoll(t *testing.T) {
 		r := newRig(t)
 		answer := r.park()
 		r.server.Close()
-		r.Expect(<-answer).To(And(HaveHTTPStatus(200), HaveHTTPBody("[]")))
+		r.Expect(<-answer).To(And(HaveHTTPStatus(500), HaveHTTPBody(ContainSubstring("shutdown")))) // as Camunda answers
 	})
 }
 

@@ -25,7 +25,7 @@ func Find(ctx context.Context, goals []Goal, progress func(done, total int)) ([]
 	for first := true; first || slices.ContainsFunc(sizeAfter, func(size int) bool { return size != handlers.size() }); first = false {
 		for i, goal := range goals {
 			if first || sizeAfter[i] != handlers.size() {
-				progress(i, len(goals))
+				progress(i+1, len(goals))
 				paths[i] = newSearch(goal, handlers).run(ctx)
 				sizeAfter[i] = handlers.size()
 			}
