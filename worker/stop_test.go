@@ -1,0 +1,93 @@
+package worker_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/taskrig/taskrig/worker"
+)
+
+func TestAnIdleWorkerStopsAtOnceAndCanRunAgain(t *testing.T) {
+	bubble(t, func(r *rig) {
+		w, stop := r.work(succeed)
+		r.Expect(stop()).To(BeZero())
+		r.Expect(w.Health().Status).To(Equal(worker.Stopped))
+		r.start("plain", nil)
+		r.Expect(r.locked()).To(BeZero())
+		r.run(w)
+		r.expectCompletedAfter(1)
+	})
+}
+
+func TestAStopUnlocksWhatWaitsAndWhatIsOnItsWay(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.startMany(200, "work")
+		r.tamperWith("", -1, latency(20*time.Millisecond))
+		w, stop := r.work(taking(10*time.Millisecond), worker.Concurrency(4))
+		r.advance(205 * time.Millisecond)
+		r.Expect(w.Health().Waiting).NotTo(BeZero())
+		fetches := len(r.sent("fetchAndLock"))
+		r.Expect(stop()).To(BeNumerically("<", 50*time.Millisecond))
+		r.Expect(r.sent("fetchAndLock")).To(HaveLen(fetches))
+		r.Expect(r.locked()).To(BeZero())
+		r.Expect(r.tasks()).To(HaveLen(200 - int(r.runs.Load())))
+	})
+}
+
+func TestHowAStopEndsARunningHandler(t *testing.T) {
+	afterCancel := func(err error) worker.Handler {
+		return func(ctx context.Context, _ *worker.Task) error {
+			<-ctx.Done()
+			return err
+		}
+	}
+	for name, c := range map[string]struct {
+		handler worker.Handler
+		took    time.Duration
+		want    worker.Outcome
+	}{
+		"it finishes in time":       {taking(5 * time.Second), 5 * time.Second, worker.Completed},
+		"it finishes when told":     {afterCancel(nil), 20 * time.Second, worker.Completed},
+		"it fails on its own":       {afterCancel(errDown), 20 * time.Second, worker.Retried},
+		"it is interrupted":         {taking(time.Hour), 20 * time.Second, worker.Released},
+		"it ignores the stop (nil)": {nil, 22 * time.Second, worker.Retried},
+	} {
+		bubble(t, func(r *rig) {
+			r.start("plain", nil)
+			r.advance(time.Minute) // so that the run is counted
+			if c.handler == nil {
+				c.handler = r.hangUntilTheTestEnds
+			}
+			_, stop := r.work(c.handler)
+			r.Expect(stop()).To(Equal(c.took), name)
+			r.Expect(r.outcomes()).To(ConsistOf(c.want), name)
+			if c.want != worker.Completed {
+				r.Expect(r.crashCount()).To(BeZero(), name)
+				r.Expect(r.locked() == 0 && r.task().Retries == nil).To(Equal(c.want == worker.Released), name)
+			}
+		})
+	}
+}
+
+func TestReportsAreResentDuringAStopUpToItsLimit(t *testing.T) {
+	for losses, want := range map[int32]worker.Outcome{9: worker.Completed, -1: worker.Lost} {
+		bubble(t, func(r *rig) {
+			r.tamperWith("complete", losses, loseRequest)
+			_, stop := r.work(succeed)
+			r.start("plain", nil)
+			r.Expect(stop()).To(BeNumerically("<=", 25*time.Second))
+			r.Expect(r.outcomes()).To(ConsistOf(want))
+		})
+	}
+}
+
+func TestAStopDoesNotWaitForASilentEngine(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.tamperWith("", -1, neverAnswer)
+		_, stop := r.work(succeed)
+		r.Expect(stop()).To(Equal(time.Second))
+	})
+}
