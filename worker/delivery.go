@@ -37,12 +37,10 @@ type delivery struct {
 }
 
 func newDelivery(sub *subscription, task *engine.ExternalTask, lockedAt time.Time) *delivery {
-	d := &delivery{
+	return &delivery{
 		session: sub.lane.session, lane: sub.lane, topic: sub, task: task,
-		slot: make(chan struct{}), crashes: takeCrashCount(task),
+		slot: make(chan struct{}), crashes: takeCrashCount(task), lock: grantedLock(lockedAt, sub.LockDuration),
 	}
-	d.lock.grant(lockedAt, sub.LockDuration)
-	return d
 }
 
 func (d *delivery) deliver() {

@@ -22,12 +22,24 @@ var errLockExpired = fmt.Errorf("%w: it expired while the engine could not be re
 
 // A lock is what the worker knows of a task's lock, on its own clock.
 type lock struct {
+	duration         time.Duration
 	renewAt, expires time.Time
+	failing          bool  // the last renewal failed
 	lost             error // ErrTaskCancelled, ErrLockLost or errLockExpired
 }
 
-func (l *lock) grant(at time.Time, duration time.Duration) {
-	*l = lock{renewAt: at.Add(duration / renewalsPerLock), expires: at.Add(duration)}
+func grantedLock(at time.Time, duration time.Duration) lock {
+	return lock{duration: duration, renewAt: at.Add(duration / renewalsPerLock), expires: at.Add(duration)}
+}
+
+// lapsed gives the lock up if it has expired for want of a renewal, since another
+// replica may have the task by now. It reports whether it did so in this call.
+func (l *lock) lapsed() bool {
+	if l.lost != nil || !l.failing || time.Now().Before(l.expires) {
+		return false
+	}
+	l.lost = errLockExpired
+	return true
 }
 
 // taken reports whether the engine has said that the task is not this worker's.
@@ -48,11 +60,8 @@ func (d *delivery) keepLock(a, b <-chan struct{}, deadline time.Time) {
 		case <-a:
 		case <-b:
 		case <-timer.C:
-			if last {
-				return
-			}
 			held := d.lock.lost == nil
-			if !isClosed(a) && !d.renew() && held && d.lock.lost != nil {
+			if last || isClosed(a) || d.lock.lapsed() || (!d.renew() && held && d.lock.lost != nil) {
 				return
 			}
 		}
@@ -66,18 +75,20 @@ func (d *delivery) renewIfDue() {
 	}
 }
 
-// renew makes one attempt, and sets the time of the next.
-func (d *delivery) renew() bool {
-	duration, sent := d.topic.LockDuration, time.Now()
+func (d *delivery) renew() bool { return d.renewFor(d.lock.duration) }
+
+// renewFor makes one attempt, and sets the time of the next.
+func (d *delivery) renewFor(duration time.Duration) bool {
+	sent := time.Now()
 	if d.lock.taken() && !d.fetchedAgain() {
 		d.lock.renewAt = sent.Add(duration / renewalsPerLock)
 		return false
 	}
-	err := d.extendLock()
+	err := d.extendLock(duration)
 	now := time.Now()
 	switch {
 	case err == nil:
-		d.lock.grant(sent, duration)
+		d.lock = grantedLock(sent, duration)
 		// With a round trip as long as the lock, still leave time for other things.
 		d.lock.renewAt = latest(d.lock.renewAt, now.Add(duration/10))
 		return true
@@ -85,20 +96,19 @@ func (d *delivery) renew() bool {
 		d.lock.lost = ErrTaskCancelled
 	case errors.Is(err, engine.ErrLockedByAnother):
 		d.lock.lost = ErrLockLost
-	case !now.Before(d.lock.expires) && d.lock.lost == nil:
-		d.lock.lost = errLockExpired // another replica may have the task by now
 	}
+	d.lock.failing = true
 	d.log(slog.LevelDebug, "cannot renew the lock", "error", err)
 	d.lock.renewAt = now.Add(min(duration/12, maxErrorPause))
-	if d.lock.lost == nil {
+	if !d.lock.lapsed() && d.lock.lost == nil {
 		d.lock.renewAt = earliest(d.lock.renewAt, d.lock.expires)
 	}
 	return false
 }
 
-func (d *delivery) extendLock() error {
-	client, id, duration := d.session.worker.client, d.session.config.id, d.topic.LockDuration
-	timeout := duration / 4
+func (d *delivery) extendLock(duration time.Duration) error {
+	client, id := d.session.worker.client, d.session.config.id
+	timeout := d.topic.LockDuration / 4
 	if d.lock.lost == nil {
 		timeout = min(timeout, time.Until(d.lock.expires))
 	}

@@ -104,7 +104,10 @@ func TestTheEnginesClockMayBeYearsOff(t *testing.T) {
 		bubble(t, func(r *rig) {
 			r.tamperWith("fetchAndLock", -1, func(_ request, pass answer) (*http.Response, error) {
 				body, err := bodyOf(pass)
-				return httpmock.NewStringResponse(http.StatusOK, engineTime.ReplaceAllString(body, year)), err
+				if err != nil {
+					return nil, err
+				}
+				return httpmock.NewStringResponse(http.StatusOK, engineTime.ReplaceAllString(body, year)), nil
 			})
 			r.work(taking(50 * time.Second))
 			r.start("plain", nil)

@@ -77,9 +77,6 @@ func (r *reporter) pause(err error, pauses *backoff) bool {
 	case r.resends == 0 && ctx.Err() == nil:
 		r.log(slog.LevelWarn, "cannot report; resending until it works", "error", r.explain(err, &r.outcome))
 	}
-	if errors.Is(err, context.DeadlineExceeded) { // the process may have much to do after this task
-		r.timeout = min(2*r.timeout, longPatience)
-	}
 	return ctx.Err() == nil && sleep(ctx, pauses.next(limit))
 }
 
@@ -96,6 +93,11 @@ func (r *reporter) reattempt(previous error) (outcome, error) {
 		default: // its retries are absolute, so sending it twice takes none away
 			r.blindRounds = 0
 		}
+	}
+	// If only the report times out, the process may have much to do after this task.
+	if longer := min(2*r.timeout, longPatience); errors.Is(previous, context.DeadlineExceeded) &&
+		!r.failureInDoubt() && r.renewFor(max(r.lock.duration, 2*longer)) {
+		r.timeout = longer
 	}
 	patience := longPatience
 	if mayPass(previous) || r.unjudged() {

@@ -77,6 +77,21 @@ func TestTheLockIsKeptWhileAReportIsResent(t *testing.T) {
 	}
 }
 
+func TestASlowCompletionIsGivenTheTimeItNeeds(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.tamperWith("complete", -1, func(q request, pass answer) (*http.Response, error) {
+			if err := taking(100*time.Second)(q.ctx, nil); err != nil {
+				return nil, err
+			}
+			return pass()
+		})
+		r.work(succeed)
+		r.start("plain", nil)
+		r.advance(4 * time.Minute)
+		r.expectCompletedAfter(1)
+	})
+}
+
 func TestAResultOutlastsAnOutageOfAnyKind(t *testing.T) {
 	for _, outage := range []tampering{loseRequest, neverAnswer, databaseFault, engineFault, answerWith(401, "")} {
 		for _, err := range []error{nil, worker.BPMNError("known", "")} {
