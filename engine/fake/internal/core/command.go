@@ -27,7 +27,7 @@ type command struct {
 // do runs a command: all of it, or none of it if it fails.
 func (e *Engine) do(now Time, body func()) (err error) {
 	e.command = command{now: now, lastCommitted: e.lastID, agenda: e.agenda[:0]}
-	e.expired = nil
+	e.aftermath = aftermath{}
 	finished := false
 	defer func() {
 		if !finished {
@@ -95,6 +95,9 @@ func attempt(part func()) (err *Error) {
 func (e *Engine) commit() {
 	e.expireTransients()
 	for _, x := range e.executions.touched {
+		if x.ended && !x.gone {
+			e.finishing = append(e.finishing, x)
+		}
 		x.passing = passing{}
 	}
 	for _, t := range e.externalTasks.touched {

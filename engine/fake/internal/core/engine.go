@@ -43,7 +43,7 @@ type Engine struct {
 	subscribers map[eventKey]*subscribers
 	incidentLog []*Incident
 
-	expired                              []*Variable // the transient variables of the last command
+	aftermath
 	taskSignals, taskChanges, jobSignals uint64
 }
 

@@ -21,8 +21,10 @@ type Instance struct {
 	record
 	Definition  *Definition
 	BusinessKey *string
-	Tenant      string
-	State       State
+	// HistoricBusinessKey lags behind after execution.setBusinessKey, until the history is next written.
+	HistoricBusinessKey *string
+	Tenant              string
+	State               State
 
 	Root                *Execution // nil once it has ended
 	Super, RootInstance *Instance
@@ -62,17 +64,6 @@ func (p *Instance) Variables() Vars {
 		return p.Root.LocalVariables()
 	}
 	return varsOf(slices.Values(p.finalVariables))
-}
-
-// ResultVariables returns the variables that the last command leaves in p's own scope, transient ones included.
-func (e *Engine) ResultVariables(p *Instance) Vars {
-	vars := p.Variables()
-	for _, v := range e.expired {
-		if v.ExecutionID == p.ID && v.TaskID == 0 {
-			vars = append(vars, Var{Name: v.Name, Value: v.Value})
-		}
-	}
-	return vars
 }
 
 func (p *Instance) Executions() []*Execution {
@@ -136,7 +127,7 @@ func (e *Engine) SuspendInstance(now Time, id string, suspended bool) error {
 		if p == nil {
 			return
 		}
-		p.edit().Suspended, p.State = suspended, Active
+		p.edit().Suspended, p.State, p.HistoricBusinessKey = suspended, Active, p.BusinessKey
 		if suspended {
 			p.State = Suspended
 		}
@@ -176,6 +167,7 @@ func (x *Execution) announceProcessEnd(c cancellation) {
 	p := x.Instance.edit()
 	x.notify(p.process().root, p.process().root.endListeners, false)
 	p.EndTime, p.EndActivity, p.DeleteReason = x.engine().now, x.at, c.reason
+	p.HistoricBusinessKey = p.BusinessKey
 	switch {
 	case x.at != nil:
 		p.State = Completed

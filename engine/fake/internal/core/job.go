@@ -185,6 +185,9 @@ func (j *Job) run() {
 
 // SetJobRetries sets the retries of a job, which opens or resolves its incident.
 func (e *Engine) SetJobRetries(now Time, id string, retries int) error {
+	if retries < 0 {
+		return engineError("ENGINE-13054 The number of job retries must be a non-negative Integer, but '%d' has been provided.", retries)
+	}
 	return e.changeJob(now, id, engineError("ENGINE-13053 No job found with id '%s'.'", id), func(j *Job) { j.setRetries(retries) })
 }
 

@@ -127,7 +127,7 @@ func TestFailedCommandLeavesNoTrace(t *testing.T) {
 // fingerprint writes out every field of every entity and index of an engine.
 func fingerprint(e *Engine) string {
 	scratch := map[string]bool{
-		"config": true, "lastID": true, "command": true, "slab": true, "slabSize": true, "touched": true, "saved": true, "byName": true, "expired": true,
+		"config": true, "lastID": true, "command": true, "slab": true, "slabSize": true, "touched": true, "saved": true, "byName": true, "aftermath": true,
 	}
 	var out strings.Builder
 	seen := map[[2]any]int{}

@@ -102,9 +102,15 @@ func (s *executionScope) SetProperty(name string, v value.Value) (bool, error) {
 	if name != "processBusinessKey" && name != "businessKey" {
 		return false, nil
 	}
+	if name == "businessKey" && s.parent != nil {
+		return true, nil // Camunda stores it on the execution, where nothing reads it
+	}
 	p := s.Instance.edit()
 	if p.BusinessKey = nil; !v.IsNull() {
 		p.BusinessKey = new(v.String())
+	}
+	if name == "processBusinessKey" {
+		p.HistoricBusinessKey = p.BusinessKey
 	}
 	p.engine.storeNullable(p.BusinessKey, nameColumn)
 	for _, subscription := range p.Subscriptions() {

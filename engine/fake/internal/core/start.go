@@ -45,6 +45,7 @@ func (e *Engine) newInstance(d *Definition, first *Activity, businessKey *string
 	e.storeNullable(businessKey, nameColumn)
 	p := e.instances.create(e.nextID())
 	p.engine, p.Definition, p.BusinessKey, p.Tenant = e, d, businessKey, d.Tenant
+	p.HistoricBusinessKey = businessKey
 	p.State, p.StartTime, p.EndTime, p.StartActivity, p.RootInstance = Active, e.now, NoTime, first, p
 
 	root := e.executions.create(p.ID)

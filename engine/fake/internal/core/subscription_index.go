@@ -33,13 +33,13 @@ type subscribers struct {
 	deleted int
 }
 
-// listeningFor returns the subscriptions as a query in Camunda's database finds them,
-// which misses the running command's deletions, and then those that the command has made.
+// listeningFor returns the subscriptions that are not suspended as a query in Camunda's database finds
+// them, which misses the running command's deletions, and then those that the command has made.
 func (e *Engine) listeningFor(key eventKey) []*Subscription {
 	var found []*Subscription
 	if index := e.subscribers[key]; index != nil {
 		for _, s := range index.list {
-			if s.row != 0 {
+			if s.row != 0 && (s.Instance == nil || !s.Instance.Suspended) {
 				found = append(found, s)
 			}
 		}

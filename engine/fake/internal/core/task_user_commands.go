@@ -83,7 +83,7 @@ func missingCode(name string, code *string) *Error {
 
 // ModifyTaskVariables sets and then removes variables as seen from a user task, or only on it if local.
 func (e *Engine) ModifyTaskVariables(now Time, id string, local bool, set Vars, remove []string) error {
-	return e.do(now, func() {
+	return e.changeVariables(now, func() {
 		t := e.userTasks.get(ParseID(id))
 		if t == nil {
 			fail(exception(NullValue, "task %s doesn't exist: task is null", id))

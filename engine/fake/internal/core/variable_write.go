@@ -1,6 +1,7 @@
 package core
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/taskrig/taskrig/internal/value"
@@ -8,7 +9,7 @@ import (
 
 // ModifyVariables sets and then removes variables as seen from an execution, or only on it if local.
 func (e *Engine) ModifyVariables(now Time, executionID string, local bool, set Vars, remove []string) error {
-	return e.do(now, func() {
+	return e.changeVariables(now, func() {
 		x := e.executions.get(ParseID(executionID))
 		if x == nil {
 			fail(exception(NullValue, "execution %s doesn't exist: execution is null", executionID))
@@ -20,6 +21,15 @@ func (e *Engine) ModifyVariables(now Time, executionID string, local bool, set V
 		}
 		x.settle()
 	})
+}
+
+// changeVariables runs a command whose only purpose is variables, where Camunda explains an overflow.
+func (e *Engine) changeVariables(now Time, body func()) error {
+	err := e.do(now, body)
+	if errors.Is(err, errTooLong) {
+		return exception(BadUserRequest, "Variable value is too long")
+	}
+	return err
 }
 
 // admit refuses the values that Camunda does not take from a client.
