@@ -15,8 +15,8 @@ import (
 
 const (
 	// A task is stuck if it is free to be fetched and nothing happens for this
-	// long, which outlasts a lasting fault, a backoff and a long poll together.
-	stuckAfter = 3 * time.Hour
+	// long beyond its faults, which outlasts a backoff and a long poll together.
+	stuckAfter = 2 * time.Hour
 	// A lock that is renewed for longer than this belongs to a handler that hangs.
 	longestHold = 48 * time.Hour
 )
@@ -25,6 +25,10 @@ const (
 // external task has ended or has an incident.
 func (tr *trial) outlast(journeys []*journey) {
 	s := tr.s
+	patience := stuckAfter
+	for _, f := range tr.faults {
+		patience += f.Duration + f.For
+	}
 	lastNews := s.Now()
 	quietFrom := lastNews
 	for !s.log.Halted() {
@@ -40,11 +44,11 @@ func (tr *trial) outlast(journeys []*journey) {
 			}
 		}
 		if len(open) > 0 {
-			if !s.Now().Before(quietFrom.Add(stuckAfter)) {
+			if !s.Now().Before(quietFrom.Add(patience)) {
 				tr.findings = append(tr.findings, tr.stuckFinding(open[0]))
 				return
 			}
-			wakes = append(wakes, quietFrom.Add(stuckAfter))
+			wakes = append(wakes, quietFrom.Add(patience))
 		}
 		if len(wakes) == 0 {
 			return

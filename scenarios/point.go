@@ -54,7 +54,7 @@ func sleep(ctx, scenario context.Context, d time.Duration) error {
 // resume is called inside, before user code goes on.
 func (sc *scope) resume() {
 	if sc.delivery != nil {
-		sc.s.gate.Pass("handler", sc.delivery.Task.ID, sc.delivery.Worker())
+		sc.s.gate.Pass("handler", sc.delivery.Task.ID, sc.delivery.Task.WorkerID)
 	}
 	sc.s.tick()
 }

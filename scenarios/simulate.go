@@ -126,6 +126,9 @@ func (m *simulator) body(seed uint64) func(*Scenario) {
 func (m *simulator) plan(seed uint64) []faults.Fault {
 	random := rand.New(rand.NewPCG(seed, faultStream))
 	vary := func(d time.Duration) time.Duration {
+		if random.IntN(20) == 0 { // now and then, far longer than in a sweep
+			d *= 10
+		}
 		return (d/2 + time.Duration(random.Int64N(int64(d)+1))).Truncate(time.Millisecond)
 	}
 	plan := make([]faults.Fault, 1+random.IntN(m.Faults))

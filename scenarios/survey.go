@@ -112,7 +112,7 @@ func (v *survey) learn(s *Scenario) error {
 	return nil
 }
 
-// How long the faults that take time last.
+// How long faults last: a moment, or through several redeliveries.
 const (
 	briefly  = 10 * time.Second
 	atLength = time.Hour
@@ -134,17 +134,23 @@ func probesOf(task timeline.Task, points []timeline.Point, codes []string) []pro
 	// A worker can end a task whose handler always fails. It can only outwait an engine that does.
 	always := func(f *faults.Fault) { f.Every = true }
 	again := func(f *faults.Fault) { f.For = atLength }
-	longer := func(f *faults.Fault) { f.Duration = atLength }
+	// Once the lock has expired, more time only brings more of the same requests.
+	pastLock := task.Lock + task.Lock/2 + briefly
+	resent := func(f *faults.Fault) { f.For = pastLock }
+	longer := func(f *faults.Fault) { f.Duration = pastLock }
 
 	for _, kind := range []faults.Kind{faults.HandlerError, faults.Panic, faults.Hang} {
 		both(faults.Fault{Kind: kind}, always)
 	}
-	both(faults.Fault{Kind: faults.Slow, Duration: task.Lock + task.Lock/2 + time.Millisecond}, always)
+	both(faults.Fault{Kind: faults.Slow, Duration: pastLock}, always)
 	for _, kind := range []faults.Kind{faults.CrashBefore, faults.CrashAfter} {
 		both(faults.Fault{Kind: kind}, always)
 	}
-	for _, kind := range []faults.Kind{faults.LockStolen, faults.RequestLost, faults.ResponseLost, faults.Conflict, faults.SilentPoll} {
+	for _, kind := range []faults.Kind{faults.LockStolen, faults.SilentPoll} {
 		both(faults.Fault{Kind: kind}, again)
+	}
+	for _, kind := range []faults.Kind{faults.RequestLost, faults.ResponseLost, faults.Conflict} {
+		both(faults.Fault{Kind: kind}, resent)
 	}
 	for _, kind := range []faults.Kind{faults.Outage, faults.Unauthorized, faults.Suspended} {
 		both(faults.Fault{Kind: kind, Duration: briefly}, longer)

@@ -51,11 +51,10 @@ type workerTransport struct {
 }
 
 func (t workerTransport) RoundTrip(req *http.Request) (*http.Response, error) {
-	call, err := wire.Read(req)
+	call, err := wire.Read(req, t.hook)
 	if err != nil {
 		return nil, err
 	}
-	call.Hook = t.hook
 	var answer *wire.Answer
 	if bubble.Inside() {
 		answer, err = t.s.send(call)
@@ -70,9 +69,7 @@ func (t workerTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 
 func (s *Scenario) send(call *wire.Call) (*wire.Answer, error) {
 	s.bubble.Touch()
-	if s.gate != nil {
-		s.gate.Pass(call.Request.URL.RequestURI(), string(call.Body))
-	}
+	s.gate.PassCall(call)
 	answer, err := s.faults.Send(call)
 	if call.Hook == nil {
 		s.slowSpinner(call, err != nil || !answer.OK() || call.Op == wire.Fetch && len(answer.Tasks) == 0)

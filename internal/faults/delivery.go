@@ -24,7 +24,7 @@ type Delivery struct {
 
 type holding struct{ task, worker string }
 
-func (d *Delivery) holding() holding { return holding{d.Task.ID, d.fetch.WorkerID} }
+func (d *Delivery) holding() holding { return holding{d.Task.ID, d.Task.WorkerID} }
 
 // hold notes what a fetch delivered, and which faults are due for each task.
 func (in *Injector) hold(fetch *wire.Call, tasks []wire.Task) []*Delivery {
@@ -70,7 +70,7 @@ func (in *Injector) forgotten(d *Delivery) bool {
 func (in *Injector) Crash(d *Delivery) {
 	in.mu.Lock()
 	for key, other := range in.held {
-		if key.worker == d.Worker() {
+		if key.worker == d.Task.WorkerID {
 			other.dead = true
 		}
 	}
@@ -79,6 +79,3 @@ func (in *Injector) Crash(d *Delivery) {
 		hook.Kill()
 	}
 }
-
-// Worker returns the id of the worker that holds the task.
-func (d *Delivery) Worker() string { return d.fetch.WorkerID }

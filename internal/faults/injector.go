@@ -80,7 +80,7 @@ func (in *Injector) Unstruck() []Fault {
 
 // RoundTrip is Send for a worker known only by its traffic.
 func (in *Injector) RoundTrip(req *http.Request) (*http.Response, error) {
-	call, err := wire.Read(req)
+	call, err := wire.Read(req, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -79,7 +79,7 @@ func (in *Injector) catchUp(call *wire.Call, d *Delivery) (*wire.Call, error) {
 		if err != nil {
 			return nil, err
 		}
-		return wire.Read(req.WithContext(ctx))
+		return wire.Read(req.WithContext(ctx), nil)
 	}
 	return call, nil
 }

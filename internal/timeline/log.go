@@ -59,7 +59,7 @@ func (l *Log) Send(call *wire.Call) (*wire.Answer, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for i := range answer.Tasks {
-		l.delivered(&answer.Tasks[i], call.WorkerID)
+		l.delivered(&answer.Tasks[i])
 	}
 	if task := l.byID[call.TaskID]; task != nil && answer.OK() {
 		l.accepted(task, call)
@@ -81,7 +81,7 @@ var refused = map[wire.Op]string{
 	wire.ExtendLock: "to renew the lock", wire.Unlock: "to unlock it", wire.SetRetries: "to set its retries",
 }
 
-func (l *Log) delivered(fetched *wire.Task, worker string) {
+func (l *Log) delivered(fetched *wire.Task) {
 	task := l.byID[fetched.ID]
 	if task == nil {
 		task = &Task{Task: *fetched}
@@ -99,7 +99,7 @@ func (l *Log) delivered(fetched *wire.Task, worker string) {
 	task.State, task.lockedUntil, task.Lock = Locked, until.Time, time.Until(until.Time)
 	task.Deliveries++
 	task.excused, task.Refusal, task.blame = false, "", nil
-	l.add(task, report.Delivered, "delivered to %s (delivery %d)", worker, task.Deliveries)
+	l.add(task, report.Delivered, "delivered to %s (delivery %d)", fetched.WorkerID, task.Deliveries)
 	l.watchDelivery(task)
 }
 

@@ -27,6 +27,7 @@ type Task struct {
 	ExecutionID  string `json:"executionId"`
 	InstanceID   string `json:"processInstanceId"`
 	DefinitionID string `json:"processDefinitionId"`
+	WorkerID     string `json:"workerId"`
 	LockedUntil  string `json:"lockExpirationTime"`
 }
 
@@ -49,6 +50,9 @@ func (e Engine) Send(call *Call) (*Answer, error) {
 	}
 	resp.Body = newBody(content)
 	if answer.OK() {
+		if string(content) == "[]" {
+			return answer, nil
+		}
 		if err := json.Unmarshal(content, &answer.Tasks, lenient); err != nil {
 			return nil, fmt.Errorf("reading the fetched tasks: %w", err)
 		}

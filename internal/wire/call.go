@@ -40,7 +40,6 @@ type Call struct {
 	Request *http.Request
 	Op      Op
 	TaskID  string
-	Body    []byte // unless Op is Other
 	Fields
 	Hook Hook // nil for a foreign worker, which is known only by its traffic
 }
@@ -54,7 +53,6 @@ type Hook interface {
 // Fields are the parts of a request's body that matter here.
 type Fields struct {
 	WorkerID     string `json:"workerId"`
-	PollMillis   int64  `json:"asyncResponseTimeout"`
 	ErrorCode    string `json:"errorCode"`
 	ErrorMessage string `json:"errorMessage"`
 	Retries      int    `json:"retries"`
@@ -71,16 +69,17 @@ const resource = "/external-task/"
 
 var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
-// Read classifies a request.
-func Read(req *http.Request) (*Call, error) {
-	call := &Call{Request: req}
+// Read classifies a request of a worker, whose hook may be nil.
+func Read(req *http.Request, hook Hook) (*Call, error) {
+	call := &Call{Request: req, Hook: hook}
 	_, rest, _ := strings.Cut(req.URL.Path, resource)
 	if rest == "fetchAndLock" {
 		call.Op = Fetch
 	} else if id, verb, ok := strings.Cut(rest, "/"); ok {
 		call.TaskID, call.Op = id, ops[verb]
 	}
-	if call.Op == Other || req.Body == nil {
+	// A fetch lists every topic, and tells nothing of a hooked worker that its answer does not.
+	if call.Op == Other || req.Body == nil || call.Op == Fetch && hook != nil {
 		return call, nil
 	}
 	body, err := drain(req.Body, req.ContentLength)
@@ -88,7 +87,7 @@ func Read(req *http.Request) (*Call, error) {
 		return nil, fmt.Errorf("reading the request to %s: %w", req.URL.Path, err)
 	}
 	call.Request = req.WithContext(req.Context()) // a RoundTripper may not change its request
-	call.Request.Body, call.Body = newBody(body), body
+	call.Request.Body = newBody(body)
 	_ = json.Unmarshal(body, &call.Fields, lenient) // judging a bad body is the engine's job
 	return call, nil
 }

@@ -4,6 +4,7 @@
 package gate
 
 import (
+	"io"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -51,6 +52,20 @@ func (g *Gate) Pass(name ...string) {
 	default:
 	}
 	<-w.chosen
+}
+
+// PassCall is Pass under the name of a request's address and body.
+func (g *Gate) PassCall(call *wire.Call) {
+	if g == nil {
+		return
+	}
+	var content strings.Builder
+	if call.Request.GetBody != nil {
+		if body, err := call.Request.GetBody(); err == nil {
+			_, _ = io.Copy(&content, body) // a part still makes a name
+		}
+	}
+	g.Pass(call.WorkerID, call.Request.URL.RequestURI(), content.String())
 }
 
 // Arrived is signalled when somebody stops at the gate.
