@@ -160,6 +160,6 @@ var _ = Describe("The mail worker", func() {
 		scenarios.Sweep(GinkgoT(), func(s *scenarios.Scenario) {
 			s.Worker().Handle(mail.Topic, mail.Handler(&outbox{}))
 			s.Start("mail", nil).CompleteUserTask("WriteMail", hello)
-		}, scenarios.Deploy("mail.bpmn"))
+		}, scenarios.Deploy("mail.bpmn"), scenarios.On(nil)) // always on the fake: a sweep is dozens of scenarios
 	})
 })

@@ -89,7 +89,7 @@ var _ = Describe("A naive worker", func() {
 		endings := expose.Endings(GinkgoT(), func(s *scenarios.Scenario) {
 			s.Go(naiveWorker(s.Client(), &outbox{}, onFailure))
 			writeMail(s, hello)
-		}, scenarios.Deploy("mail.bpmn"))
+		}, scenarios.Deploy("mail.bpmn"), scenarios.On(nil)) // always on the fake: a sweep is dozens of scenarios
 
 		Expect(endings).To(HaveKeyWithValue("SendMail dependency-error:smtp/lasting", ending))
 	},

@@ -90,5 +90,5 @@ func happyPath(wrap func(*shop) order.Services) func(*scenarios.Scenario) {
 func sound(services *shop) order.Services { return services }
 
 func TestEveryFailureEndsWell(t *testing.T) {
-	scenarios.Sweep(t, happyPath(sound), models)
+	scenarios.Sweep(t, happyPath(sound), models, scenarios.On(nil))
 }
