@@ -82,16 +82,14 @@ func (x *Execution) compensable() []*Subscription {
 func (x *Execution) compensateAndLeave(pending []*Subscription) {
 	if len(pending) == 0 {
 		x.leave()
-	} else {
-		x.compensate(pending)
+		return
 	}
+	slices.Reverse(pending) // here Camunda leaves completions within one millisecond in any order
+	x.compensate(pending)
 }
 
 // compensate starts all the handlers as children of x, for the latest completion first.
 func (x *Execution) compensate(pending []*Subscription) {
-	slices.SortFunc(pending, func(a, b *Subscription) int {
-		return cmp.Or(cmp.Compare(b.CreateTime, a.CreateTime), cmp.Compare(b.ID, a.ID))
-	})
 	for _, s := range pending {
 		if s.remnant == nil || s.remnant.gone {
 			s.edit().remnant = x.newChild()
@@ -100,6 +98,7 @@ func (x *Execution) compensate(pending []*Subscription) {
 		}
 		s.remnant.edit().concurrent = true
 	}
+	slices.SortStableFunc(pending, func(a, b *Subscription) int { return cmp.Compare(b.CreateTime, a.CreateTime) })
 	for _, s := range pending {
 		s.delete()
 		s.remnant.runHandler(s)

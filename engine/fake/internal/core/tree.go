@@ -51,21 +51,24 @@ func (t *treeBuilder) addToken(x *Execution) {
 	case x.at.throwsCompensation:
 		scope = x.at
 	default:
-		t.add(x, x.at, x.run)
+		t.put(x, x.at, x.run)
 	}
 	for ; scope.parent != nil; scope = scope.parent {
 		holder := x.executionOf(scope)
-		if holder.scope == scope {
-			t.add(holder, scope, holder.outerRun())
+		if holder.scope == scope && t.nodes[x.Instance.keyOf(holder.outerRun())] == nil {
+			t.put(holder, scope, holder.outerRun())
 		}
 	}
 }
 
-func (t *treeBuilder) add(x *Execution, a *Activity, run *ActivityInstance) {
-	if key := x.Instance.keyOf(run); t.nodes[key] == nil {
-		node := x.treeNode(a, run, x.executionOf(a.parent).outerRun())
-		t.nodes[key] = node
+// put adds a node. During compensation several executions can claim one activity instance; the last token then wins.
+func (t *treeBuilder) put(x *Execution, a *Activity, run *ActivityInstance) {
+	node := x.treeNode(a, run, x.executionOf(a.parent).outerRun())
+	if earlier := t.nodes[node.Key]; earlier == nil {
+		t.nodes[node.Key] = node
 		t.activities = append(t.activities, node)
+	} else if earlier != t.root {
+		*earlier = *node
 	}
 }
 
