@@ -28,7 +28,8 @@ func IsModel(name string) bool {
 
 // Find reads the models that patterns name in fsys, or on disk if fsys is nil.
 // A pattern is a file of any name, a directory to search, or a glob of either.
-// Each must yield a model. Files come once each, in the order of the patterns
+// Searches and globs leave out hidden files and directories, and node_modules.
+// Each pattern must yield a model. Files come once each, in the order of the patterns
 // and then by name. With an error, Find still returns the files that it could read.
 func Find(fsys fs.FS, patterns ...string) ([]File, error) {
 	f := finder{fsys: fsys, seen: map[string]bool{}}
@@ -67,22 +68,23 @@ func (f *finder) expand(pattern string) {
 			f.errs = append(f.errs, fmt.Errorf("%s: %w", pattern, err))
 		}
 		for _, match := range matches {
-			f.search(match)
+			if !ignored(path.Base(match)) {
+				f.search(match)
+			}
 		}
 	default:
 		f.errs = append(f.errs, err)
 	}
 }
 
-// search reads the models at or below root. It leaves out hidden files and
-// directories, and node_modules.
+// search reads the models at or below root.
 func (f *finder) search(root string) {
 	_ = fs.WalkDir(f.fsys, root, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			f.errs = append(f.errs, err)
 			return nil
 		}
-		skipped := name != root && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules")
+		skipped := name != root && ignored(entry.Name())
 		switch {
 		case entry.IsDir() && skipped:
 			return fs.SkipDir
@@ -92,6 +94,8 @@ func (f *finder) search(root string) {
 		return nil
 	})
 }
+
+func ignored(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
 
 func (f *finder) read(name string) {
 	f.matches++

@@ -17,38 +17,45 @@ type mappingChecker struct {
 	reported  map[*bpmn.Parameter]bool
 }
 
+// An exit is a way for a scope to end while a task in it has given no result.
+type exit struct {
+	consequence string
+	present     []string // variables that must exist for it to be taken
+}
+
 func (m *mappingChecker) check(task *bpmn.Element) {
 	for scope := task; scope != nil; scope = scope.Parent {
-		if len(scope.Outputs) == 0 {
-			continue
-		}
-		consequence := m.cutShort(task, scope)
-		if consequence == "" {
-			continue
-		}
-		written := map[string]bool{} // by earlier outputs, which later ones can read
-		for i := range scope.Outputs {
-			output := &scope.Outputs[i]
-			missing := slices.DeleteFunc(m.variables.readBy(valueExpressions(scope.Outputs[i:i+1])), func(name string) bool {
-				return written[name] || m.variables.existsAt(task, name)
-			})
-			written[output.Name] = true
-			if len(missing) == 0 || m.reported[output] {
-				continue
+		if len(scope.Outputs) > 0 {
+			for _, exit := range m.exits(task, scope) {
+				m.checkOutputs(task, scope, exit)
 			}
-			m.reported[output] = true
-			slices.Sort(missing)
-			m.report(outputMapping, scope.ID, output.Line,
-				fmt.Sprintf("the output mapping %q reads %s, which nothing sets before %s ends; %s",
-					output.Name, listed(slices.Compact(missing)), task.ID, consequence),
-				fmt.Sprintf("read it as ${execution.getVariable('%s')}, which gives null when it is missing", missing[0]))
 		}
 	}
 }
 
-// cutShort says what fails if scope is left while task waits, or "" if nothing makes it leave.
-func (m *mappingChecker) cutShort(task, scope *bpmn.Element) string {
-	const breaksError = "Camunda also runs it on a BPMN error, so the error that %s should catch fails (ENGINE-13033)"
+func (m *mappingChecker) checkOutputs(task, scope *bpmn.Element, exit exit) {
+	written := map[string]bool{} // by earlier outputs, which later ones can read
+	for i := range scope.Outputs {
+		output := &scope.Outputs[i]
+		if !m.reported[output] {
+			missing := slices.DeleteFunc(m.variables.readBy(valueExpressions(scope.Outputs[i:i+1])), func(name string) bool {
+				return written[name] || slices.Contains(exit.present, name) || m.variables.existsAt(task, name)
+			})
+			if len(missing) > 0 {
+				m.reported[output] = true
+				slices.Sort(missing)
+				m.report(outputMapping, scope.ID, output.Line,
+					fmt.Sprintf("the output mapping %q reads %s, which nothing in the model sets before %s ends; %s",
+						output.Name, listed(slices.Compact(missing)), task.ID, exit.consequence),
+					fmt.Sprintf("read it as ${execution.getVariable('%s')}, which gives null when it is missing", missing[0]))
+			}
+		}
+		written[output.Name] = true
+	}
+}
+
+// exits returns the ways in which scope may end while task waits, BPMN errors first.
+func (m *mappingChecker) exits(task, scope *bpmn.Element) []exit {
 	inside := map[*bpmn.Element]bool{}
 	for e := task; e != scope; e = e.Parent {
 		inside[e] = true
@@ -56,23 +63,37 @@ func (m *mappingChecker) cutShort(task, scope *bpmn.Element) string {
 	leaves := func(event *bpmn.Element) bool {
 		return !inside[event.Host] && (event.Host != scope || event.Kind == bpmn.BoundaryEvent)
 	}
-	for _, event := range task.ErrorCatchers() {
-		if leaves(event) {
-			return fmt.Sprintf(breaksError, event.ID)
-		}
-	}
+	var exits []exit
 	for _, catch := range m.calls.catches(task) {
+		catcher := catch.Element
 		if catch.Process != task.Process.ID {
-			return fmt.Sprintf(breaksError, catch.Element+" in "+catch.Process)
+			catcher += " in " + catch.Process
+		} else if event := task.Process.Element(catch.Element); event == nil || !leaves(event) {
+			continue
 		}
+		exits = append(exits, exit{
+			fmt.Sprintf("Camunda also runs it on a BPMN error, so the error that %s should catch fails (ENGINE-13033)", catcher),
+			m.readToThrow(task, catch.Code),
+		})
 	}
 	for event := range eventsAround(task) {
 		switch event.Trigger() {
 		case bpmn.Timer, bpmn.Message, bpmn.Signal, bpmn.Conditional:
 			if event.Event.Interrupting && leaves(event) {
-				return fmt.Sprintf("Camunda also runs it on cancellation, so the %s event %s fails", event.Trigger(), event.ID)
+				return append(exits, exit{consequence: fmt.Sprintf("Camunda also runs it on cancellation, so the %s event %s fails", event.Trigger(), event.ID)})
 			}
 		}
 	}
-	return ""
+	return exits
+}
+
+// readToThrow returns the variables that a camunda:errorEventDefinition of task reads to throw code.
+func (m *mappingChecker) readToThrow(task *bpmn.Element, code string) []string {
+	var conditions []*bpmn.Expr
+	for _, definition := range task.External().Errors {
+		if code == "" || definition.Code == code {
+			conditions = append(conditions, definition.Expression)
+		}
+	}
+	return m.variables.readBy(conditions)
 }

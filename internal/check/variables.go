@@ -164,7 +164,7 @@ func writtenBy(e *bpmn.Element) []string {
 	return names
 }
 
-// values yields the values of parameters, and all that are nested in them.
+// values returns the values of parameters, and all that are nested in them.
 func values(parameters []bpmn.Parameter) []bpmn.Value {
 	var all []bpmn.Value
 	for _, p := range parameters {
