@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/internal/bpmn"
@@ -94,6 +95,9 @@ func (c *catchSearch) catchesAt(ctx context.Context, definitionID string, elemen
 				return nil, nil
 			}
 			for _, catcher := range element.ErrorCatchers() {
+				if strings.ContainsRune(catcher.Event.Code, utf8.RuneError) { // the engine serves every model as UTF-8
+					return nil, errCannotTell
+				}
 				c.others = append(c.others, strconv.Quote(catcher.Event.Code))
 			}
 			left = process

@@ -136,9 +136,11 @@ func (f *fetch) learn(tasks []engine.ExternalTask, err error) time.Duration {
 	}
 	l.session.trouble.Store(nil)
 	took := f.received.Sub(f.sent)
-	if f.kind == greeting {
+	switch {
+	case f.kind == longPoll:
+	case f.kind == greeting || took < l.roundTrip/2: // as when the first request had to connect
 		l.roundTrip = took
-	} else if f.kind != longPoll {
+	default:
 		l.roundTrip += (took - l.roundTrip) / 8
 	}
 	f.learnBacklog(tasks)

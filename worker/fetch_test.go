@@ -90,6 +90,18 @@ func TestOwnRetriesAreOnTimeDuringALongPoll(t *testing.T) {
 	}
 }
 
+func TestAFailedFetchIsRepeatedBesideAParkedPoll(t *testing.T) {
+	bubble(t, func(r *rig) {
+		w, _ := r.work(returning(errDown), worker.Retries(retrycycle.MustParse("PT3S")))
+		r.start("plain", nil)
+		r.advance(2 * time.Second)
+		r.tamperWith("fetchAndLock", 1, loseRequest)
+		r.advance(2 * time.Second)
+		r.Expect(r.runs.Load()).To(BeEquivalentTo(2))
+		r.Expect(w.Health().Status).To(Equal(worker.Idle))
+	})
+}
+
 // A gauge finds the most handlers that ran at once.
 type gauge struct {
 	mu        sync.Mutex

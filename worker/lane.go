@@ -107,7 +107,7 @@ func (l *lane) nextFetch() *fetch {
 // without a long poll, so that Health soon knows.
 func (l *lane) fetchAll() *fetch {
 	n := l.room(0)
-	if n < 1 || l.asked > 0 || l.poll != nil {
+	if n < 1 || l.asked > 0 || (l.poll != nil && l.answered) {
 		return nil
 	}
 	f := &fetch{lane: l, kind: greeting, topics: l.fetchable(nil), limit: n}

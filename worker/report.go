@@ -33,6 +33,7 @@ type reporter struct {
 	timeout      time.Duration
 	failingSince time.Time
 	proofs       int
+	wary         bool // a refusal is not taken at its word
 
 	// What was last sent without an answer, and so may have arrived.
 	inDoubt     *outcome
@@ -49,7 +50,7 @@ func (d *delivery) report(o outcome) outcome {
 	case o.kind == Retried && !o.scheduled:
 		d.followCycle(&o)
 	}
-	r := reporter{delivery: d, outcome: o, timeout: requestTimeout(d.topic.LockDuration / 2)}
+	r := reporter{delivery: d, outcome: o, wary: o.isFailure(), timeout: requestTimeout(d.topic.LockDuration / 2)}
 	result, err := r.attempt()
 	if err == nil {
 		return result
@@ -100,7 +101,7 @@ func (r *reporter) reattempt(previous error) (outcome, error) {
 		r.timeout = longer
 	}
 	patience := longPatience
-	if mayPass(previous) || r.unjudged() {
+	if mayPass(previous) || isFinal(previous) || r.unjudged() {
 		patience = shortPatience
 	}
 	switch {
@@ -130,13 +131,9 @@ func (r *reporter) attempt() (outcome, error) {
 	}
 	o := r.outcome
 	err := r.send(&o)
-	if isFinal(err) || (err != nil && r.proven() && !isGone(err) && !isSuspended(err)) {
+	if (isFinal(err) && !r.wary) || (err != nil && r.proven() && !isGone(err) && !isSuspended(err)) {
 		o = r.refused(err)
-		if err = r.send(&o); isFinal(err) { // as when an error event definition breaks on every failure
-			err = r.session.request(r.timeout, func(ctx context.Context) error {
-				return r.session.worker.client.SetRetries(ctx, r.task.ID, 0)
-			})
-		}
+		err = r.raise(&o)
 	}
 	switch {
 	case errors.Is(err, engine.ErrNotFound):
@@ -145,6 +142,18 @@ func (r *reporter) attempt() (outcome, error) {
 		return r.gone(ErrLockLost), nil
 	}
 	return o, err
+}
+
+// raise sends an incident in place of a refused outcome.
+func (r *reporter) raise(incident *outcome) error {
+	err := r.send(incident)
+	if isFinal(err) && r.proven() { // as when an error event definition breaks on every failure
+		return r.session.request(r.timeout, func(ctx context.Context) error {
+			return r.session.worker.client.SetRetries(ctx, r.task.ID, 0)
+		})
+	}
+	r.wary = isFinal(err) // an engine that refuses everything has trouble of its own
+	return err
 }
 
 func isGone(err error) bool {

@@ -179,6 +179,27 @@ func TestAnUncaughtErrorIsJudgedFromTheCachedModel(t *testing.T) {
 	})
 }
 
+func TestAFailureKeepsItsRetriesThroughAPassingRefusal(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.tamperWith("failure", 3, engineFault)
+		r.work(returning(errDown))
+		r.start("plain", nil)
+		r.advance(time.Second)
+		r.Expect(r.task().Retries).To(HaveValue(Equal(3)))
+	})
+}
+
+func TestACodeThatTheEngineGarblesIsSent(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.tamperWith("xml", -1, func(q request, pass answer) (*http.Response, error) {
+			return answerWith(200, strings.NewReplacer("known", "ung\uFFFDltig", "UTF-8", "ISO-8859-1").Replace(must(bodyOf(pass))))(q, nil)
+		})
+		r.work(returning(worker.BPMNError("ungültig", "")))
+		r.start("plain", nil)
+		r.Expect(r.outcomes()).To(ConsistOf(worker.ThrewBPMNError))
+	})
+}
+
 func TestAnErrorThatCannotBeJudgedIsSent(t *testing.T) {
 	for _, mishap := range []tampering{
 		answerWith(403, `{"type":"AuthorizationException"}`), answerWith(200, `{"bpmn20Xml":"<"}`), answerWith(404, ""), engineFault,

@@ -71,5 +71,13 @@ var _ = DescribeTable("A report that the engine refuses for good raises an incid
 	Entry("an output mapping", "mapped", nil, nil, ContainSubstring("Cannot resolve identifier 'result'")),
 	Entry("an output mapping on a BPMN error", "mapped", nil, worker.BPMNError("known", ""), ContainSubstring("ENGINE-13033")),
 	Entry("a 4,001-character string", "plain", engine.Vars{"text": strings.Repeat("x", 4001)}, nil, ContainSubstring("too long")),
-	Entry("an error definition that breaks every failure too", "defined", nil, errDown, BeEmpty()),
 )
+
+var _ = It("A failure that the engine refuses too still becomes an incident", func() {
+	s := newStage("defined") // its error definition fires on every report, into a broken gateway
+	s.handle(returning(errDown))
+	p := s.Start("defined", nil)
+	s.Advance(10 * time.Second)
+	Expect(p).To(scenarios.HaveIncident("Work"))
+	s.expectRuns(1)
+})
