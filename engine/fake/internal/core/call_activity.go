@@ -35,15 +35,14 @@ func (callActivity) execute(x *Execution) {
 	p := e.newInstance(d, d.process.activity(d.Model.Root.Initial), businessKey)
 	p.caller, p.Super, p.RootInstance, p.depth = x, caller, caller.RootInstance, caller.depth+1
 	if p.StartActivity == nil {
-		fail(unsupported("%s calls %q, which has no default start event", x.at, key))
+		fail(exception(NullPointer, `Cannot invoke "org.camunda.bpm.engine.impl.pvm.process.ActivityImpl.isAsyncBefore()" because `+
+			`the return value of "org.camunda.bpm.engine.impl.pvm.runtime.PvmExecutionImpl.getActivity()" is null`))
 	}
 	if p.Tenant == "" {
 		p.Tenant = caller.Tenant
 	}
 	x.called = p
-	if r := x.chronicle(x.at); r != nil {
-		r.CalledInstanceID = p.ID
-	}
+	x.chronicle(x.at)
 	p.Root.launch(variables)
 }
 

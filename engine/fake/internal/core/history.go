@@ -75,6 +75,9 @@ func (x *Execution) chronicle(a *Activity) *ActivityInstance {
 		return nil
 	}
 	r.edit().Activity, r.ExecutionID, r.parent = a, x.ID, x.outerRun()
+	if x.called != nil {
+		r.CalledInstanceID = x.called.ID
+	}
 	if thrower := x.parent; thrower != nil && thrower.at != nil && thrower.at.throwsCompensation && x.at != nil {
 		r.parent = x.executionOf(x.at.parent).outerRun()
 	}

@@ -33,9 +33,9 @@ func (e *Engine) Start(now Time, d *Definition, request StartRequest) (*Instance
 func (d *Definition) initial() *Activity {
 	initial := d.process.activity(d.Model.Root.Initial)
 	if initial == nil {
-		fail(exception(NullValue, "Process '%s' has no default start activity (e.g. none start event), hence you cannot use "+
+		fail(exception(NullValue, "Process 'null' has no default start activity (e.g. none start event), hence you cannot use "+
 			"'startProcessInstanceBy...' but have to start it using one of the modeled start events "+
-			"(e.g. message start events): initial is null", orNull(d.process.root.Name)))
+			"(e.g. message start events): initial is null"))
 	}
 	return initial
 }
