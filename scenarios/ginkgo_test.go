@@ -59,7 +59,7 @@ func specsOf(t *testing.T, before, after string) map[string]types.SpecReport {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "report.json")
 	child := exec.CommandContext(t.Context(), "sh", "-c", before+` "$0" -test.run='^TestUnderGinkgo$' -ginkgo.json-report="$1" `+after, os.Args[0], file)
-	child.Env = append(os.Environ(), childVariable+"=1", "TASKRIG_REPORT=", "GORACE=atexit_sleep_ms=0")
+	child.Env = append(os.Environ(), childVariable+"=1", "TASKRIG_ENGINE=", "TASKRIG_REPORT=", "GORACE=atexit_sleep_ms=0")
 	output, _ := child.CombinedOutput() // it fails, as it should
 	var reports []types.Report
 	content, _ := os.ReadFile(file)

@@ -18,6 +18,7 @@ import (
 var (
 	runs    = flag.Int("simulation.runs", 20, "how many runs our own worker has to pass")
 	seed    = flag.Uint64("simulation.seed", 1, "the first seed")
+	span    = flag.Duration("simulation.span", 10*time.Minute, "over which the instances of a run begin")
 	replays = flag.Int("simulation.replays", 10, "how many seeds are played twice")
 )
 
@@ -48,7 +49,7 @@ func shop(t *testing.T) func(*scenarios.Scenario) func(int) {
 				begin = payOrder
 			}
 			p := begin(s)
-			s.Advance(time.Hour)
+			s.Advance(5 * time.Minute)
 			NewWithT(t).Expect(p).To(scenarios.HaveCompleted())
 		}
 	}
@@ -56,7 +57,7 @@ func shop(t *testing.T) func(*scenarios.Scenario) func(int) {
 
 func TestOurWorkerSurvivesSimulation(t *testing.T) {
 	g := NewWithT(t)
-	summary := scenarios.Simulate(t, scenarios.Simulation{Runs: *runs, Seed: *seed, Instances: 6}, shop(t), mailModel, orderModel, onTheFake)
+	summary := scenarios.Simulate(t, scenarios.Simulation{Runs: *runs, Seed: *seed, Instances: 4, Faults: 8, Span: *span}, shop(t), mailModel, orderModel, onTheFake)
 	g.Expect(summary.Runs).To(Equal(*runs))
 	g.Expect(len(summary.Faults)).To(BeNumerically(">", 10), "kinds of fault that struck")
 	g.Expect(summary.Endings).To(And(HaveKey("completed"), HaveKey("retried"), HaveKey("incident")))
@@ -65,7 +66,7 @@ func TestOurWorkerSurvivesSimulation(t *testing.T) {
 func TestASeedReplays(t *testing.T) {
 	play := func(seed uint64) (summary scenarios.Summary) {
 		r := record(func(r *recorder) {
-			summary = scenarios.Simulate(r, scenarios.Simulation{Runs: 1, Seed: seed, Instances: 6}, shop(t), mailModel, orderModel, onTheFake)
+			summary = scenarios.Simulate(r, scenarios.Simulation{Runs: 1, Seed: seed, Instances: 4, Faults: 8, Span: *span}, shop(t), mailModel, orderModel, onTheFake)
 		})
 		NewWithT(t).Expect(r.failure()).To(BeEmpty())
 		return summary
