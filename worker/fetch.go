@@ -44,7 +44,7 @@ type fetch struct {
 func (f *fetch) begin() {
 	f.book(f.limit)
 	f.sent = time.Now()
-	f.lane.session.goroutines.Go(f.run)
+	f.lane.session.crew.start(f.run)
 }
 
 // book reserves room for the fetch's tasks, or with a negative n returns it.

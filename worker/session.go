@@ -29,9 +29,9 @@ type session struct {
 	stop, abandonHandlers context.CancelFunc
 	cancelHandlers, kill  context.CancelCauseFunc
 
-	goroutines sync.WaitGroup // all but the handlers', which may hang
-	models     modelCache
-	trouble    atomic.Pointer[error] // why the last request did not reach the engine
+	crew    crew // all goroutines but the handlers', which may hang
+	models  modelCache
+	trouble atomic.Pointer[error] // why the last request did not reach the engine
 
 	mu            sync.Mutex
 	subscriptions map[string]*subscription
@@ -59,6 +59,7 @@ func newSession(ctx context.Context, w *Worker) *session {
 	s.alive, s.kill = context.WithCancelCause(context.WithoutCancel(ctx))
 	s.handling, s.cancelHandlers = context.WithCancelCause(s.alive)
 	s.awaiting, s.abandonHandlers = context.WithCancel(s.alive)
+	s.crew.work, s.crew.dismiss = make(chan func()), s.fetching.Done()
 	return s
 }
 
@@ -104,7 +105,7 @@ func (s *session) drain() {
 	defer time.AfterFunc(limit, func() { s.cancelHandlers(ErrShutdown) }).Stop()
 	defer time.AfterFunc(limit+handlerGrace, s.abandonHandlers).Stop()
 	defer time.AfterFunc(limit+handlerGrace+reportGrace, func() { s.kill(ErrShutdown) }).Stop()
-	s.goroutines.Wait()
+	s.crew.departed.Wait()
 }
 
 func (s *session) stopping() bool { return s.fetching.Err() != nil }

@@ -48,7 +48,7 @@ func (s *session) admit(d *delivery) {
 	if !d.surplus && d.hung == nil && !d.overBudget() {
 		d.enqueue()
 	}
-	s.goroutines.Go(d.deliver)
+	s.crew.start(d.deliver)
 }
 
 func (d *delivery) enqueue() {
