@@ -3,6 +3,7 @@ package jackson
 import (
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"math"
 	"regexp"
 	"strconv"
@@ -83,10 +84,26 @@ func ParseDate(text string) (time.Time, bool) {
 
 // AppendDate appends t as a JSON string in the REST API's format.
 func AppendDate(dst []byte, t time.Time) []byte {
-	t = t.UTC()
-	// RFC 3339 is the one layout that package time does not interpret on each call.
-	dst = t.AppendFormat(append(dst, '"'), time.RFC3339)
+	if t, dst = t.UTC(), append(dst, '"'); t.Unix() < firstYear {
+		dst = t.AppendFormat(appendDayBC(dst, t), "T15:04:05Z")
+	} else {
+		dst = t.AppendFormat(dst, time.RFC3339) // the one layout that is not interpreted on each call
+	}
 	ms := t.Nanosecond() / int(time.Millisecond)
 	dst = append(dst[:len(dst)-len("Z")], '.', byte('0'+ms/100), byte('0'+ms/10%10), byte('0'+ms%10))
 	return append(dst, `+0000"`...)
+}
+
+// firstYear is when the year 1 begins, in Unix seconds. Only a duration that overflows leads to an earlier date.
+const firstYear = -62135596800
+
+// appendDayBC appends a day as Java does: in the Julian calendar, with the year of its era.
+func appendDayBC(dst []byte, t time.Time) []byte {
+	// Julian years repeat every four, as those from 2001 to 2004 do. The Julian year 1 begins two days early.
+	const daysInFourYears = 1461
+	days := (t.Truncate(24*time.Hour).Unix()-firstYear)/(24*60*60) + 2
+	cycles := -days/daysInFourYears + 1
+	alike := time.Date(2001, time.January, 1+int(days+cycles*daysInFourYears), 0, 0, 0, 0, time.UTC)
+	year := int64(alike.Year()-2000) - 4*cycles
+	return fmt.Appendf(dst, "%04d-%s", max(year, 1-year), alike.Format("01-02"))
 }

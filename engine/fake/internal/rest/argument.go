@@ -124,7 +124,7 @@ func (takes argumentType) fromURL(s string) (arg argument, err error) {
 	case textArgument:
 		arg.cell = searchText(s)
 	case listArgument, arrayArgument:
-		if takes == arrayArgument || jackson.Trim(s) != "" {
+		if arg.list = []string{}; takes == arrayArgument || jackson.Trim(s) != "" {
 			arg.list = split(s, ",")
 		}
 	case valueArgument:

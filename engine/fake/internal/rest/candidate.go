@@ -2,6 +2,7 @@ package rest
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/taskrig/taskrig/engine/fake/internal/core"
 )
@@ -10,7 +11,7 @@ var candidateFilters = filters{
 	"candidateUser":          {takes: textArgument},
 	"candidateGroup":         {takes: textArgument},
 	"candidateGroupLike":     {takes: textArgument},
-	"candidateGroups":        {takes: listArgument},
+	"candidateGroups":        filter{takes: listArgument}.refusingEmpty("Candidate group list is empty"),
 	"involvedUser":           {takes: textArgument},
 	"withCandidateGroups":    {takes: flagArgument},
 	"withCandidateUsers":     {takes: flagArgument},
@@ -21,38 +22,48 @@ var candidateFilters = filters{
 
 // tasksOfCandidates filters by who may claim a task. The fake has no identity service, so a user is in no group.
 func tasksOfCandidates(_ *Call, args arguments) (predicates []predicate[userTask], _ error) {
-	includeAssigned, byCandidate := args.has("includeAssignedTasks"), false
+	if named := namedCandidates(args); named != nil {
+		predicates = append(predicates, named)
+	}
 	for _, arg := range args {
-		var passes predicate[userTask]
-		switch arg.name {
-		case "involvedUser":
-			predicates = append(predicates, func(t userTask) bool {
-				return t.Assignee != nil && *t.Assignee == arg.text || slices.Contains(t.CandidateUsers, arg.text)
-			})
-		case "candidateUser":
-			passes = func(t userTask) bool { return slices.Contains(t.CandidateUsers, arg.text) }
-		case "candidateGroup":
-			passes = func(t userTask) bool { return slices.Contains(t.CandidateGroups, arg.text) }
-		case "candidateGroupLike":
-			matches := compileLike(arg.text, false)
-			passes = func(t userTask) bool { return slices.ContainsFunc(t.CandidateGroups, matches) }
-		case "candidateGroups":
-			passes = func(t userTask) bool {
-				return slices.ContainsFunc(t.CandidateGroups, func(group string) bool { return slices.Contains(arg.list, group) })
-			}
+		switch wanted := !strings.HasPrefix(arg.name, "without"); arg.name {
 		case "withCandidateGroups", "withoutCandidateGroups":
-			passes = func(t userTask) bool { return (len(t.CandidateGroups) > 0) == (arg.name == "withCandidateGroups") }
+			predicates = append(predicates, func(t userTask) bool { return (len(t.CandidateGroups) > 0) == wanted })
 		case "withCandidateUsers", "withoutCandidateUsers":
-			passes = func(t userTask) bool { return (len(t.CandidateUsers) > 0) == (arg.name == "withCandidateUsers") }
-		}
-		if passes != nil {
-			byCandidate = true
-			predicates = append(predicates, func(t userTask) bool { return passes(t) && (includeAssigned || t.Assignee == nil) })
+			predicates = append(predicates, func(t userTask) bool { return (len(t.CandidateUsers) > 0) == wanted })
 		}
 	}
-	if includeAssigned && !byCandidate {
+	includeAssigned := args.has("includeAssignedTasks")
+	if includeAssigned && len(predicates) == 0 {
 		return nil, engineError(core.EngineException, "Invalid query usage: candidateUser, candidateGroup, candidateGroupLike, candidateGroupIn, "+
 			"withCandidateGroups, withoutCandidateGroups, withCandidateUsers, withoutCandidateUsers has to be called before 'includeAssignedTasks'.")
 	}
+	for i, passes := range predicates {
+		predicates[i] = func(t userTask) bool { return passes(t) && (includeAssigned || t.Assignee == nil) }
+	}
+	if user, ok := args.get("involvedUser"); ok {
+		predicates = append(predicates, func(t userTask) bool {
+			return t.Assignee != nil && *t.Assignee == user.text || slices.Contains(t.CandidateUsers, user.text)
+		})
+	}
 	return predicates, nil
+}
+
+// namedCandidates keeps the tasks that any of the named user and groups may claim. It is nil if none is named.
+func namedCandidates(args arguments) predicate[userTask] {
+	user, byUser := args.get("candidateUser")
+	group, byGroup := args.get("candidateGroup")
+	groups, byGroups := args.get("candidateGroups")
+	pattern, byPattern := args.get("candidateGroupLike")
+	if !byUser && !byGroup && !byGroups && !byPattern {
+		return nil
+	}
+	matches := compileLike(pattern.text, false)
+	isNamed := func(name string) bool {
+		listed := (byGroup || byGroups) && (!byGroup || name == group.text) && (!byGroups || slices.Contains(groups.list, name))
+		return listed || byPattern && matches(name)
+	}
+	return func(t userTask) bool {
+		return byUser && slices.Contains(t.CandidateUsers, user.text) || slices.ContainsFunc(t.CandidateGroups, isNamed)
+	}
 }

@@ -84,7 +84,7 @@ var definitions = table[definition]{
 		"deploymentId":           is("deploymentId"),
 		"deployedAfter":          after("deployTime"),
 		"deployedAt":             at("deployTime"),
-		"version":                testing(intArgument, "version", equal),
+		"version":                comparing(intArgument, "version", equal),
 		"resourceName":           is("resource"),
 		"resourceNameLike":       like("resource"),
 		"active":                 whenFalse("suspended").unless("suspended"),

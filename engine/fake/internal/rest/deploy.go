@@ -68,34 +68,31 @@ func uploadedResources(f form) (resources []core.Resource, err error) {
 	return resources, nil
 }
 
-// changedResources returns the resources that differ from their last version in deployments
-// of the same name, tenant and source, and the last deployment that holds any of them.
+// defaultSource is what duplicate filtering takes a missing source for.
+const defaultSource = "process application"
+
+// changedResources returns the resources that differ from their last version in deployments of the same
+// name, tenant and source. The last deployment, which Camunda answers with if none does, shares only the name.
 func changedResources(engine *core.Engine, request core.DeployRequest) (changed []core.Resource, last deployment) {
-	if request.Name == nil {
-		return request.Resources, nil
-	}
-	type version struct {
-		data []byte
-		in   deployment
-	}
-	latest := map[string]version{}
-	source := cmp.Or(orEmpty(request.Source), "process application")
+	latest := map[string][]byte{}
+	source := cmp.Or(orEmpty(request.Source), defaultSource)
 	for d := range engine.Deployments() {
-		if d.Name != nil && *d.Name == *request.Name && d.Tenant == request.Tenant && (d.Source == nil || *d.Source == source) {
+		if d.Name == nil || request.Name == nil || *d.Name != *request.Name {
+			continue
+		}
+		if last == nil || d.Time > last.Time {
+			last = d
+		}
+		if d.Tenant == request.Tenant && *cmp.Or(d.Source, new(defaultSource)) == source {
 			for _, resource := range d.Resources {
-				latest[resource.Name] = version{resource.Data, d}
+				latest[resource.Name] = resource.Data
 			}
 		}
 	}
-	for _, resource := range request.Resources {
-		switch v, ok := latest[resource.Name]; {
-		case !ok || !bytes.Equal(v.data, resource.Data):
-			changed = append(changed, resource)
-		case last == nil || v.in.ID > last.ID:
-			last = v.in
-		}
-	}
-	return changed, last
+	return those(request.Resources, func(resource core.Resource) bool {
+		data, ok := latest[resource.Name]
+		return !ok || !bytes.Equal(data, resource.Data)
+	}), last
 }
 
 func (c *Call) answerDeployment(d deployment, deployed []definition) error {

@@ -101,8 +101,11 @@ func broadcastSignal(c *Call) error {
 	if err := c.badInput(); err != nil {
 		return err
 	}
-	if withoutTenant {
+	if withoutTenant && signal.Tenant == nil {
 		signal.Tenant = new("")
+	}
+	if signal.Tenant != nil && signal.ExecutionID != nil {
+		return engineError(core.BadUserRequest, "ENGINE-13027 Cannot specify a tenant-id when deliver a signal to a single execution.")
 	}
 	err := c.engine.Broadcast(c.now, signal)
 	if e, ok := fromEngine(err); ok && e.Type == core.NotFound {

@@ -46,8 +46,9 @@ var executions = table[execution]{
 		"tenantIdIn":           in("tenantId"),
 	},
 	joins: []join[execution]{
-		withVariables(variablesFilter, func(e execution) variables { return e.AllVariables(true) }),
-		withVariables(processVariablesFilter, func(e execution) variables { return liveVariables(e.Instance) }),
+		withVariables(variablesFilter, ownVariables),
+		withVariables(variableFilter{"processVariables", "process variable", nil, core.NotValid},
+			func(e execution) variables { return liveVariables(e.Instance) }),
 		having(&incidents, incidentsOfExecution, incidentJoinFilters),
 		having(&subscriptions, subscriptionsOfType("message"), filters{"messageEventSubscriptionName": is("eventName")}),
 		having(&subscriptions, subscriptionsOfType("signal"), filters{"signalEventSubscriptionName": is("eventName")}),

@@ -61,7 +61,7 @@ var externalTasks = table[externalTask]{
 	},
 	filters: filters{
 		"externalTaskId":             is("id"),
-		"externalTaskIdIn":           in("id"),
+		"externalTaskIdIn":           among("id"),
 		"activityId":                 is("activityId"),
 		"activityIdIn":               in("activityId"),
 		"topicName":                  is("topicName"),
@@ -83,8 +83,8 @@ var externalTasks = table[externalTask]{
 		"suspended":                  whenTrue("suspended"),
 		"withRetriesLeft":            whenTrue("retriesLeft").unless("noRetriesLeft"),
 		"noRetriesLeft":              whenFalse("retriesLeft"),
-		"priorityHigherThanOrEquals": testing(longArgument, "priority", atLeast),
-		"priorityLowerThanOrEquals":  testing(longArgument, "priority", atMost),
+		"priorityHigherThanOrEquals": comparing(longArgument, "priority", atLeast),
+		"priorityLowerThanOrEquals":  comparing(longArgument, "priority", atMost),
 	},
 	joins: []join[externalTask]{
 		withVariables(processVariablesFilter, func(t externalTask) variables { return liveVariables(t.Instance) }),

@@ -44,6 +44,7 @@ func fetchAndLock(c *Call) error {
 		waits: waits, deadline: c.now + core.Time(max(timeout, 0)),
 	}
 	sortings := sortingsFromJSON(c.body.Get("sorting"))
+	c.flag("includeExtensionProperties") // Camunda reads it here to no effect
 	badTopic := c.readTopics()
 	if err := c.badInput(); err != nil {
 		return err

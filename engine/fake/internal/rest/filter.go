@@ -21,6 +21,7 @@ type filter struct {
 
 	indexable bool     // it matches only the argument's own values
 	yieldsTo  []string // the parameters that override this one
+	ifEmpty   error    // the answer to an empty list, which else filters nothing
 	nullIf    string   // a parameter that lets null match too
 }
 
@@ -29,8 +30,13 @@ func (f filter) unless(overriding ...string) filter {
 	return f
 }
 
-// testing makes a filter whose test needs no preparation. As in SQL, null matches nothing.
-func testing(takes argumentType, column string, matches func(c, arg cell) bool) filter {
+func (f filter) refusingEmpty(message string) filter {
+	f.ifEmpty = engineError(core.EngineException, "%s", message)
+	return f
+}
+
+// comparing makes a filter whose test needs no preparation. As in SQL, null matches nothing.
+func comparing(takes argumentType, column string, matches func(c, arg cell) bool) filter {
 	return filter{takes: takes, column: column, test: func(arg argument, _ core.Time) (func(cell) bool, error) {
 		return func(c cell) bool { return !c.isNull() && matches(c, arg.cell) }, nil
 	}}
@@ -43,20 +49,20 @@ func atMost(c, arg cell) bool  { return c.compare(arg) <= 0 }
 func atLeast(c, arg cell) bool { return c.compare(arg) >= 0 }
 
 func is(column string) filter {
-	f := testing(textArgument, column, equal)
+	f := comparing(textArgument, column, equal)
 	f.indexable = true
 	return f
 }
 
 func isFolded(column string) filter {
-	return testing(textArgument, column, func(c, arg cell) bool { return strings.EqualFold(c.text, arg.text) })
+	return comparing(textArgument, column, func(c, arg cell) bool { return strings.EqualFold(c.text, arg.text) })
 }
 
-func at(column string) filter        { return testing(dateArgument, column, equal) }
-func before(column string) filter    { return testing(dateArgument, column, below) }
-func after(column string) filter     { return testing(dateArgument, column, above) }
-func notAfter(column string) filter  { return testing(dateArgument, column, atMost) }
-func notBefore(column string) filter { return testing(dateArgument, column, atLeast) }
+func at(column string) filter        { return comparing(dateArgument, column, equal) }
+func before(column string) filter    { return comparing(dateArgument, column, below) }
+func after(column string) filter     { return comparing(dateArgument, column, above) }
+func notAfter(column string) filter  { return comparing(dateArgument, column, atMost) }
+func notBefore(column string) filter { return comparing(dateArgument, column, atLeast) }
 
 // not inverts a filter for the cells that are not null.
 func not(f filter) filter {

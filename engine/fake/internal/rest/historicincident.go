@@ -39,7 +39,7 @@ var historicIncidents = table[incident]{
 		"endTimeBefore":        before("endTime"),
 		"endTimeAfter":         after("endTime"),
 		"withoutTenantId":      whenNull("tenantId"),
-		"open":                 testing(presenceArgument, "open", equal), // Camunda reads open=false as true
+		"open":                 comparing(presenceArgument, "open", equal), // Camunda reads open=false as true
 		"resolved":             whenTrue("resolved"),
 		"deleted":              whenTrue("deleted"),
 	}),

@@ -49,6 +49,14 @@ func removalTime(i instance) cell {
 	return date(i.RootInstance.EndTime + core.Time(*days)*day)
 }
 
+// keyNotIn fails on an empty list, from which Camunda makes invalid SQL.
+func keyNotIn() filter {
+	f := not(in("processDefinitionKey"))
+	f.ifEmpty = engineError(core.PersistenceException, "An exception occurred in the persistence layer. "+
+		"Please check the server logs for a detailed message and the entire exception stack trace.")
+	return f
+}
+
 var historicInstances = table[instance]{
 	rows: (*core.Engine).HistoricInstances,
 	byID: (*core.Engine).HistoricInstance,
@@ -77,7 +85,7 @@ var historicInstances = table[instance]{
 	},
 	filters: filters{
 		"processInstanceId":              is("id"),
-		"processInstanceIds":             in("id"),
+		"processInstanceIds":             instanceIDIn,
 		"processInstanceIdNotIn":         not(in("id")),
 		"processInstanceBusinessKey":     is("businessKey"),
 		"processInstanceBusinessKeyIn":   in("businessKey"),
@@ -85,7 +93,7 @@ var historicInstances = table[instance]{
 		"processDefinitionId":            is("processDefinitionId"),
 		"processDefinitionKey":           is("processDefinitionKey"),
 		"processDefinitionKeyIn":         in("processDefinitionKey"),
-		"processDefinitionKeyNotIn":      not(in("processDefinitionKey")),
+		"processDefinitionKeyNotIn":      keyNotIn(),
 		"processDefinitionName":          is("processDefinitionName"),
 		"processDefinitionNameLike":      like("processDefinitionName"),
 		"rootProcessInstanceId":          is("rootProcessInstanceId"),
@@ -119,7 +127,7 @@ var historicInstances = table[instance]{
 			"incidentType":        is("incidentType"),
 			"incidentMessage":     is("incidentMessage"),
 			"incidentMessageLike": like("incidentMessage"),
-			"incidentStatus": testing(textArgument, "open", func(open, status cell) bool {
+			"incidentStatus": comparing(textArgument, "open", func(open, status cell) bool {
 				return status.text != "open" && status.text != "resolved" || (status.text == "open") == (open.number != 0)
 			}),
 		}),
@@ -138,8 +146,9 @@ var historicInstances = table[instance]{
 		{"rootProcessInstances", "superProcessInstanceId", engineError(core.BadUserRequest, rootAndSuper)},
 		{"rootProcessInstances", "superCaseInstanceId",
 			engineError(core.BadUserRequest, "Invalid query usage: cannot set both rootProcessInstances and superCaseInstanceId")},
-	}, conflictsAmong([]string{"active", "suspended", "completed", "externallyTerminated", "internallyTerminated"}, func(int) error {
-		return engineError(core.BadUserRequest, "Already querying for historic process instance with another state: variable is not empty")
+	}, conflictsAmong([]string{"active", "suspended", "completed", "externallyTerminated", "internallyTerminated"}, func(first int) error {
+		return engineError(core.BadUserRequest, "Already querying for historic process instance with another state: %s is not empty",
+			[...]string{"ACTIVE", "SUSPENDED", "COMPLETED", "EXTERNALLY_TERMINATED"}[first])
 	})...),
 	sortKeys: sortKeys(map[string]string{
 		"instanceId": "id", "definitionId": "processDefinitionId", "definitionKey": "processDefinitionKey",

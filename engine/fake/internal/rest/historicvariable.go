@@ -33,7 +33,7 @@ var historicVariables = table[variable]{
 	age:        func(v variable) core.ID { return v.ID },
 	columns:    historicVariableColumns,
 	hidden:     columns[variable]{serializerColumn},
-	appendRow:  appendVariableRow(historicVariableColumns),
+	appendRow:  appendVariableRow(historicVariableColumns, false),
 	filters: filters{
 		"processInstanceId":    is("processInstanceId"),
 		"processInstanceIdIn":  among("processInstanceId"),
@@ -56,7 +56,7 @@ var historicVariables = table[variable]{
 		"variableValuesIgnoreCase": modifier,
 	},
 	joins: []join[variable]{
-		{variableNameFilters, variablesNamed},
+		variablesNamed(true),
 		{filters{"variableValue": {takes: valueArgument}}, variablesValued},
 	},
 	check: func(args *arguments) error {

@@ -25,6 +25,8 @@ func instanceRoutes() []route {
 
 const rootAndSuper = "Invalid query usage: cannot set both rootProcessInstances and superProcessInstanceId"
 
+var instanceIDIn = among("id").refusingEmpty("Set of process instance ids is empty")
+
 var instances = table[instance]{
 	rows: (*core.Engine).Instances,
 	byID: (*core.Engine).Instance,
@@ -47,7 +49,7 @@ var instances = table[instance]{
 		{"rootId", func(i instance) cell { return instanceID(i.RootInstance) }},
 	},
 	filters: filters{
-		"processInstanceIds":        in("id"),
+		"processInstanceIds":        instanceIDIn,
 		"businessKey":               is("businessKey"),
 		"businessKeyLike":           like("businessKey"),
 		"deploymentId":              is("deploymentId"),
@@ -69,7 +71,7 @@ var instances = table[instance]{
 		"processDefinitionWithoutTenantId": whenNull("definitionTenantId"),
 	},
 	joins: []join[instance]{
-		withVariables(variablesFilter, func(i instance) variables { return i.Root.AllVariables(true) }),
+		withVariables(variablesFilter, func(i instance) variables { return ownVariables(i.Root) }),
 		having(&incidents, ofInstance((*core.Instance).Incidents), incidentJoinFilters.and(filters{"withIncident": whenSet("id")})),
 		having(&executions, ofInstance((*core.Instance).Executions), filters{"activityIdIn": in("activityId")}),
 		callerOf("subProcessInstance", (*core.Engine).Instance),

@@ -51,13 +51,13 @@ var jobs = table[job]{
 	},
 	filters: filters{
 		"jobId":                      is("id"),
-		"jobIds":                     in("id"),
+		"jobIds":                     among("id"),
 		"jobDefinitionId":            is("jobDefinitionId"),
 		"activityId":                 is("activityId"),
 		"failedActivityId":           is("failedActivityId"),
 		"executionId":                is("executionId"),
 		"processInstanceId":          is("processInstanceId"),
-		"processInstanceIds":         in("processInstanceId"),
+		"processInstanceIds":         among("processInstanceId"),
 		"processDefinitionId":        is("processDefinitionId"),
 		"processDefinitionKey":       is("processDefinitionKey"),
 		"exceptionMessage":           is("exceptionMessage"),
@@ -71,8 +71,8 @@ var jobs = table[job]{
 		"suspended":                  whenTrue("suspended"),
 		"dueDates":                   between("dueDate", "due date", below),
 		"createTimes":                between("createTime", "create time", atMost),
-		"priorityHigherThanOrEquals": testing(longArgument, "priority", atLeast),
-		"priorityLowerThanOrEquals":  testing(longArgument, "priority", atMost),
+		"priorityHigherThanOrEquals": comparing(longArgument, "priority", atLeast),
+		"priorityLowerThanOrEquals":  comparing(longArgument, "priority", atMost),
 		"tenantIdIn":                 tenantIn("includeJobsWithoutTenantId"),
 		"withoutTenantId":            whenNull("tenantId"),
 		"includeJobsWithoutTenantId": modifier,
@@ -138,6 +138,9 @@ func setJobRetries(c *Call) error {
 	}
 	if !ok {
 		return nullGetter("java.lang.Integer.intValue()", "runtime.RetriesDto.getRetries()")
+	}
+	if retries < 0 {
+		return invalid(serverError, "ENGINE-13054 The number of job retries must be a non-negative Integer, but '%d' has been provided.", retries)
 	}
 	err := c.engine.SetJobRetries(c.now, c.path.id(), int(retries))
 	if err == nil && dueDate.Exists() {

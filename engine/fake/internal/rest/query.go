@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 
@@ -34,6 +35,13 @@ type request struct {
 	alternatives      []arguments // orQueries: in each, one argument must match
 	sortBy, sortOrder *string
 	sorting           []sorting
+	refusal           error
+}
+
+func (r *request) add(name string, f filter, arg argument) {
+	if r.arguments = r.arguments.with(name, arg); arg.list != nil && len(arg.list) == 0 {
+		r.refusal = cmp.Or(r.refusal, f.ifEmpty)
+	}
 }
 
 func (t *table[T]) queryOf(c *Call) (*query[T], error) {
@@ -49,7 +57,7 @@ func (t *table[T]) queryOf(c *Call) (*query[T], error) {
 			if err != nil {
 				return nil, badParameter(p, err)
 			}
-			r.arguments = r.arguments.with(p.name, arg)
+			r.add(p.name, f, arg)
 		case (p.name == "sortBy" || p.name == "sortOrder") && !t.setSorting(&r, p.name, p.value):
 			return nil, badParameter(p, nil)
 		}
@@ -84,7 +92,7 @@ func (t *table[T]) requestFromJSON(c *Call, object jackson.Node) (r request, err
 			if err != nil {
 				return r, err
 			}
-			r.arguments = r.arguments.with(name, arg)
+			r.add(name, f, arg)
 		case name == "sortBy" || name == "sortOrder":
 			if !t.setSorting(&r, name, node.Text()) {
 				node.Reject()
@@ -108,10 +116,13 @@ func (t *table[T]) requestFromJSON(c *Call, object jackson.Node) (r request, err
 
 // asksNothing reports whether a member has a value that no filter acts on. Clients send those for every field they know.
 func asksNothing(node jackson.Node) bool {
-	return node.IsNull() || node.Raw() == "false" || node.Raw() == "[]"
+	return node.IsNull() || node.Raw() == "false" || node.Raw() == "[]" || node.Raw() == `""`
 }
 
 func (t *table[T]) bind(c *Call, r request) (_ *query[T], err error) {
+	if r.refusal != nil {
+		return nil, r.refusal
+	}
 	for _, conflict := range t.conflicts {
 		if r.arguments.has(conflict.first) && r.arguments.has(conflict.second) {
 			return nil, conflict.err

@@ -1,6 +1,10 @@
 package rest
 
-import "github.com/taskrig/taskrig/engine/fake/internal/core"
+import (
+	"slices"
+
+	"github.com/taskrig/taskrig/engine/fake/internal/core"
+)
 
 type logEntry = *core.TaskLogEntry
 
@@ -50,14 +54,22 @@ var taskLog = table[logEntry]{
 		"processInstanceId":          is("processInstanceId"),
 		"processDefinitionId":        is("processDefinitionId"),
 		"processDefinitionKey":       is("processDefinitionKey"),
-		"priorityHigherThanOrEquals": testing(longArgument, "priority", atLeast),
-		"priorityLowerThanOrEquals":  testing(longArgument, "priority", atMost),
+		"priorityHigherThanOrEquals": comparing(longArgument, "priority", atLeast),
+		"priorityLowerThanOrEquals":  comparing(longArgument, "priority", atMost),
 		"tenantIdIn":                 among("tenantId").unless("withoutTenantId"),
 		"withoutTenantId":            whenNull("tenantId"),
 		"creationLog":                whenTrue("creationLog").unless("failureLog", "successLog", "deletionLog"),
 		"failureLog":                 whenTrue("failureLog").unless("successLog", "deletionLog"),
 		"successLog":                 whenTrue("successLog").unless("deletionLog"),
 		"deletionLog":                whenTrue("deletionLog"),
+	},
+	check: func(args *arguments) error {
+		for _, name := range [...]string{"activityId", "activityInstanceId", "executionId"} {
+			if arg, _ := args.get(name + "In"); slices.Contains(arg.list, "") {
+				return engineError(core.NotValid, "%ss contains empty string", name)
+			}
+		}
+		return nil
 	},
 	sortKeys: sortKeys(nil, "timestamp", "externalTaskId", "retries", "priority", "topicName", "workerId", "activityId",
 		"activityInstanceId", "executionId", "processInstanceId", "processDefinitionId", "processDefinitionKey", "tenantId"),

@@ -3,7 +3,6 @@ package rest
 import (
 	"cmp"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -89,9 +88,9 @@ var userTasks = table[userTask]{
 		"caseExecutionId":                is("caseExecutionId"),
 		"caseInstanceId":                 is("caseInstanceId"),
 		"caseDefinitionId":               is("caseDefinitionId"),
-		"priority":                       testing(intArgument, "priority", equal),
-		"minPriority":                    testing(intArgument, "priority", atLeast),
-		"maxPriority":                    testing(intArgument, "priority", atMost),
+		"priority":                       comparing(intArgument, "priority", equal),
+		"minPriority":                    comparing(intArgument, "priority", atLeast),
+		"maxPriority":                    comparing(intArgument, "priority", atMost),
 		"dueDate":                        at("due"),
 		"dueBefore":                      before("due"),
 		"dueAfter":                       after("due"),
@@ -111,14 +110,11 @@ var userTasks = table[userTask]{
 	},
 	joins: []join[userTask]{
 		withVariables(processVariablesFilter, func(t userTask) variables { return liveVariables(t.Instance) }),
-		withVariables(variableFilter{"taskVariables", "task variable", false, core.EngineException}, func(t userTask) variables {
-			return slices.Values(those(t.Instance.LiveVariables(), func(v variable) bool { return v.TaskID == t.ID }))
-		}),
+		withVariables(variableFilter{"taskVariables", "task variable", usualOperators, core.EngineException}, taskVariables),
 		{candidateFilters, tasksOfCandidates},
 	},
 	conflicts: []conflict{
 		cannotSetBoth("candidateUser", "candidateGroup", "candidateUser and candidateGroup"),
-		cannotSetBoth("candidateUser", "candidateGroupLike", "candidateGroupLike and candidateUser"),
 		cannotSetBoth("candidateUser", "candidateGroups", "candidateGroupIn and candidateUser"),
 		cannotSetBoth("tenantIdIn", "withoutTenantId", "tenantIdIn and withoutTenantId filters."),
 		cannotSetBoth("withoutDueDate", "dueDate", dueDateAndNone),

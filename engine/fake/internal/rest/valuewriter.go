@@ -26,24 +26,24 @@ func appendVariables(dst []byte, vars core.Vars, deserialize bool) (_ []byte, er
 }
 
 func appendVariable(dst []byte, name string, v value.Value, deserialize bool) ([]byte, error) {
+	if deserialize {
+		v = v.Resaved()
+	}
 	dst, err := appendValueMembers(append(dst, '{'), name, v, deserialize)
 	return append(dst, '}'), err
 }
 
-// appendValueMembers appends type, value and valueInfo. A value that cannot be deserialized is written as null.
+// appendValueMembers appends type, value and valueInfo.
 func appendValueMembers(dst []byte, name string, v value.Value, deserialize bool) ([]byte, error) {
-	if deserialize {
-		v = v.Resaved()
-	}
 	dst = append(append(append(dst, `"type":"`...), v.Kind().String()...), `","value":`...)
-	withContent, err := appendContent(dst, v, deserialize)
-	if err != nil {
-		withContent = append(dst, "null"...)
-		if _, unsupported := errors.AsType[*value.UnsupportedError](err); !unsupported {
-			err = engineError(core.EngineException, "%v", value.InVariable(name, err))
-		}
+	dst, err := appendContent(dst, v, deserialize)
+	if _, unsupported := errors.AsType[*value.UnsupportedError](err); unsupported {
+		return dst, &core.Error{Type: core.EngineException, Message: "taskrig: " + err.Error(), Unsupported: true}
 	}
-	return appendValueInfo(withContent, v), err
+	if err != nil {
+		return dst, engineError(core.EngineException, "%v", value.InVariable(name, err))
+	}
+	return appendValueInfo(dst, v), nil
 }
 
 func appendContent(dst []byte, v value.Value, deserialize bool) ([]byte, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/taskrig/taskrig/engine/fake/internal/core"
@@ -15,14 +16,16 @@ type variables = iter.Seq[*core.Variable]
 // variableFilter describes a parameter that compares variables, such as processVariables.
 type variableFilter struct {
 	parameter string
-	subject   string // in the error for an unknown operator
-	notLike   bool   // whether that operator is known
-	exception string // for an operator that does not suit its value
+	subject   string   // in the error for an unknown operator
+	operators []string // besides eq and neq
+	exception string   // for an operator that does not suit its value
 }
 
 var (
-	variablesFilter        = variableFilter{"variables", "variable", false, core.NotValid}
-	processVariablesFilter = variableFilter{"processVariables", "process variable", true, core.EngineException}
+	usualOperators = []string{"gt", "gteq", "lt", "lteq", "like"}
+
+	variablesFilter        = variableFilter{"variables", "variable", usualOperators, core.NotValid}
+	processVariablesFilter = variableFilter{"processVariables", "process variable", append([]string{"notLike"}, usualOperators...), core.EngineException}
 )
 
 // operators are the comparisons that need an ordered value, with their names in errors.
@@ -63,11 +66,14 @@ func withVariables[T any](f variableFilter, of func(T) variables) join[T] {
 
 func (f variableFilter) compile(c condition, args arguments) (predicate[*core.Variable], error) {
 	operator, ordered := operators[c.operator]
-	if !ordered && c.operator != "eq" && c.operator != "neq" || c.operator == "notLike" && !f.notLike {
+	if c.operator != "eq" && c.operator != "neq" && !slices.Contains(f.operators, c.operator) {
 		return nil, invalid(badRequest, "Invalid %s comparator specified: %s", f.subject, c.operator)
 	}
+	if c.name == nil && f.exception == core.EngineException {
+		return nil, engineError(core.NullValue, "name is null")
+	}
 	if c.name == nil {
-		return nil, engineError(cmp.Or(map[string]string{core.EngineException: core.NullValue}[f.exception], f.exception), "name is null")
+		return nil, engineError(f.exception, "name is null")
 	}
 	operand := c.resolve()
 	if ordered && operator.accept != nil && (operand.IsNull() || operand.Kind() == value.Boolean) {
@@ -153,6 +159,33 @@ func compareValues(v, operand value.Value, ignoreCase bool) (order int, comparab
 func sameValue(v, operand value.Value, ignoreCase bool) bool {
 	order, comparable := compareValues(v, operand, ignoreCase)
 	return comparable && order == 0 && (operand.IsNull() || v.Kind() == operand.Kind())
+}
+
+// ownVariables returns the local variables of an execution and of its user task.
+func ownVariables(e execution) variables {
+	return func(yield func(variable) bool) {
+		for v := range e.AllVariables(true) {
+			if !yield(v) {
+				return
+			}
+		}
+		for _, task := range e.Instance.UserTasks() {
+			if task.Execution == e {
+				taskVariables(task)(yield)
+				return
+			}
+		}
+	}
+}
+
+func taskVariables(task userTask) variables {
+	return func(yield func(variable) bool) {
+		for _, v := range task.LocalVariables() {
+			if !yield(&core.Variable{Name: v.Name, Value: v.Value}) {
+				return
+			}
+		}
+	}
 }
 
 // liveVariables returns the variables in all scopes of a running instance.

@@ -54,17 +54,24 @@ var serializerColumn = column[variable]{"serializer", func(v variable) cell {
 	}
 }}
 
-// appendVariableRow writes a value that cannot be deserialized as null, with the reason beside it.
-func appendVariableRow(cs columns[variable]) func(*Call, []byte, variable) []byte {
+// appendVariableRow writes null for bytes, and for a value that cannot be deserialized, with the reason beside it.
+func appendVariableRow(cs columns[variable], live bool) func(*Call, []byte, variable) []byte {
 	return func(c *Call, dst []byte, v variable) []byte {
 		deserialize := c.option("deserializeValues", true) && c.option("deserializeValue", true)
-		dst, err := appendValueMembers(append(dst, '{'), v.Name, v.Value, deserialize)
-		var reason cell
-		if err != nil {
-			reason = text(err.Error())
+		content := v.Value
+		if content.Kind() == value.Bytes {
+			content = content.AsNull()
 		}
-		dst = reason.appendTo(append(cs.appendMembers(append(dst, ','), v), `,"errorMessage":`...))
-		return append(dst, '}')
+		if live && deserialize {
+			content = content.Resaved()
+		}
+		dst = append(cs.appendMembers(append(dst, '{'), v), ',')
+		withValue, err := appendValueMembers(dst, v.Name, content, deserialize)
+		if err == nil {
+			return append(withValue, `,"errorMessage":null}`...)
+		}
+		dst = append(append(append(dst, `"type":"`...), content.Kind().String()...), `","value":null,"valueInfo":null,"errorMessage":`...)
+		return append(text(err.Error()).appendTo(dst), '}')
 	}
 }
 
@@ -82,7 +89,7 @@ var variableInstances = table[variable]{
 		serializerColumn,
 		{"scopeId", func(v variable) cell { return cmp.Or(id(v.TaskID), executionID(v.Execution)) }},
 	},
-	appendRow: appendVariableRow(variableInstanceColumns),
+	appendRow: appendVariableRow(variableInstanceColumns, true),
 	filters: filters{
 		"processInstanceIdIn":  among("processInstanceId"),
 		"executionIdIn":        among("executionId"),
@@ -95,8 +102,8 @@ var variableInstances = table[variable]{
 		"tenantIdIn":           in("tenantId"),
 	},
 	joins: []join[variable]{
-		{variableNameFilters, variablesNamed},
-		withVariables(variableFilter{"variableValues", "variable", false, core.NotValid}, func(v variable) variables {
+		variablesNamed(false),
+		withVariables(variableFilter{"variableValues", "variable", usualOperators, core.NotValid}, func(v variable) variables {
 			return func(yield func(variable) bool) { yield(v) }
 		}),
 	},
@@ -104,16 +111,18 @@ var variableInstances = table[variable]{
 	options:  []string{"deserializeValues"},
 }
 
-var variableNameFilters = filters{"variableName": {takes: textArgument}, "variableNameLike": {takes: textArgument}}
-
-func variablesNamed(_ *Call, args arguments) (predicates []predicate[variable], _ error) {
-	if name, ok := args.get("variableName"); ok {
-		named := nameTest(name.text, args)
-		predicates = append(predicates, func(v variable) bool { return named(v.Name) })
-	}
-	if pattern, ok := args.get("variableNameLike"); ok {
-		named := compileLike(pattern.text, args.has("variableNamesIgnoreCase"))
-		predicates = append(predicates, func(v variable) bool { return named(v.Name) })
-	}
-	return predicates, nil
+// variablesNamed filters by name. Only in history does variableNamesIgnoreCase apply to a pattern.
+func variablesNamed(foldPattern bool) join[variable] {
+	fs := filters{"variableName": {takes: textArgument}, "variableNameLike": {takes: textArgument}}
+	return join[variable]{fs, func(_ *Call, args arguments) (predicates []predicate[variable], _ error) {
+		if name, ok := args.get("variableName"); ok {
+			named := nameTest(name.text, args)
+			predicates = append(predicates, func(v variable) bool { return named(v.Name) })
+		}
+		if pattern, ok := args.get("variableNameLike"); ok {
+			named := compileLike(pattern.text, foldPattern && args.has("variableNamesIgnoreCase"))
+			predicates = append(predicates, func(v variable) bool { return named(v.Name) })
+		}
+		return predicates, nil
+	}}
 }

@@ -156,6 +156,9 @@ func (s variableScope) put(c *Call) error {
 }
 
 func (s variableScope) remove(c *Call) error {
+	if _, exists := userTasks.find(c); s.ofTask && !exists {
+		return s.failed(c, "delete", engineError(core.NullValue, "Cannot find task with id %s: task is null", c.path.id()))
+	}
 	return s.failed(c, "delete", s.write(c, nil, []string{c.path.values[1]}))
 }
 
