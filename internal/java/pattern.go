@@ -29,10 +29,34 @@ func patternMethods() methods {
 // compile accepts the patterns that Go and Java read alike. Go's cannot backtrack, so none can hang the engine.
 func compile(source string) (*regexp.Regexp, error) {
 	pattern, err := regexp.Compile(source)
-	if err != nil || strings.Contains(source, "&&") || strings.Contains(source, "[[") {
+	if err != nil || readsDifferently(source) {
 		return nil, value.Unsupported("the regular expression '%s', which is malformed or beyond RE2,", source)
 	}
 	return pattern, nil
+}
+
+// readsDifferently finds what Go takes for plain text and Java does not: a brace that
+// starts no repetition, and a class within a class.
+func readsDifferently(source string) bool {
+	inClass := false
+	for i := 0; i < len(source); i++ {
+		switch rest := source[i:]; {
+		case strings.HasPrefix(rest, `\p{`), strings.HasPrefix(rest, `\P{`), strings.HasPrefix(rest, `\x{`):
+			i += 2
+		case rest[0] == '\\':
+			i++
+		case inClass && (rest[0] == '[' || strings.HasPrefix(rest, "&&")):
+			return true
+		case rest[0] == '[' || rest[0] == ']':
+			inClass = rest[0] == '['
+		case rest[0] == '{' && !inClass:
+			count, _, closed := strings.Cut(rest[1:], "}")
+			if !closed || count == "" || count[0] == ',' || strings.Trim(count, ",0123456789") != "" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // matchesOf adds to Go's matches the ones that only Java finds: the empty ones right after another.

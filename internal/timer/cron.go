@@ -202,22 +202,32 @@ func weekDay(item string) (matcher, error) {
 func (c *cron) after(now time.Time) time.Time {
 	const calendarRepeats = 40 // years within which every date falls on every weekday
 	now = now.UTC().Truncate(time.Millisecond)
-	t, limit := now.Truncate(time.Second).Add(time.Second), now.AddDate(calendarRepeats, 0, 0)
-	for t.Before(limit) {
-		var unit time.Duration
-		switch {
-		case !c.months(int(t.Month()), t) || !c.monthDays(t.Day(), t) || !c.weekDays(Weekday(t), t):
-			unit = 24 * time.Hour
-		case !c.hours(t.Hour(), t):
-			unit = time.Hour
-		case !c.minutes(t.Minute(), t):
-			unit = time.Minute
-		case !c.seconds(t.Second(), t):
-			unit = time.Second
-		default:
+	t := now
+	if c.mismatch(t) == 0 {
+		t = t.Add(time.Second) // if this one matches too, it keeps its milliseconds
+	}
+	for limit := now.AddDate(calendarRepeats, 0, 0); t.Before(limit); {
+		unit := c.mismatch(t)
+		if unit == 0 {
 			return t
 		}
 		t = t.Truncate(unit).Add(unit)
 	}
 	return now
+}
+
+// mismatch returns the largest unit in which t does not match, or 0.
+func (c *cron) mismatch(t time.Time) time.Duration {
+	switch {
+	case !c.months(int(t.Month()), t) || !c.monthDays(t.Day(), t) || !c.weekDays(Weekday(t), t):
+		return 24 * time.Hour
+	case !c.hours(t.Hour(), t):
+		return time.Hour
+	case !c.minutes(t.Minute(), t):
+		return time.Minute
+	case !c.seconds(t.Second(), t):
+		return time.Second
+	default:
+		return 0
+	}
 }

@@ -136,15 +136,18 @@ func (r *dateReader) offset() int {
 		r.rest = rest
 		return 0
 	}
-	for _, layout := range [...]string{"-07:00:00", "-070000", "-07:00", "-0700", "-07"} {
+	for _, form := range [...][2]string{
+		{"-07:00:00", ""}, {"-070000", ""}, {"-07:00", ":"}, {"-0700", decimalDigits}, {"-07", ":" + decimalDigits},
+	} {
+		layout, continues := form[0], form[1]
 		if len(r.rest) < len(layout) {
 			continue
 		}
-		if t, err := time.Parse(layout, r.rest[:len(layout)]); err == nil {
-			if _, seconds := t.Zone(); max(seconds, -seconds) < dayMillis/1000 {
-				r.rest = r.rest[len(layout):]
-				return seconds
-			}
+		t, err := time.Parse(layout, r.rest[:len(layout)])
+		unfinished, _ := span(r.rest[len(layout):], continues)
+		if _, seconds := t.Zone(); err == nil && unfinished == "" && max(seconds, -seconds) < dayMillis/1000 {
+			r.rest = r.rest[len(layout):]
+			return seconds
 		}
 	}
 	return 0

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/taskrig/taskrig/internal/value"
 )
 
 // interval is an ISO 8601 interval: [R[n]/] and then a period, start/period, period/end or start/end.
@@ -32,6 +34,8 @@ func parseInterval(text string, now time.Time) (i interval, err error) {
 	hasPeriod, err := i.readParts(parts)
 	switch {
 	case err != nil:
+	case i.start != nil && i.start.Year() <= 1582:
+		err = value.Unsupported("an interval that starts in the Julian calendar, as '%s' does,", text)
 	case !hasPeriod:
 		i.period = spanning(i.end.UnixMilli() - i.start.UnixMilli())
 	case i.start == nil && i.end == nil:

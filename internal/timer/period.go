@@ -68,7 +68,7 @@ func parsePeriod(text string) (period, error) {
 	for i, part := range [...]string{datePart, timePart} {
 		for units := [...]string{"YMD", "HMS"}[i]; part != ""; {
 			number, rest := span(part, decimalDigits+".")
-			if number == "" || rest == "" || !strings.Contains(units, rest[:1]) {
+			if number == "" || number[0] == '.' && i == 0 || rest == "" || !strings.Contains(units, rest[:1]) {
 				return p, malformed("%s", text)
 			}
 			_, units, _ = strings.Cut(units, rest[:1])
@@ -130,6 +130,7 @@ func (p *period) addFields(text, units string, inTime bool) string {
 		var decimals string
 		if units[i] == 'S' && rest != "" && (rest[0] == '.' || rest[0] == ',') {
 			decimals, rest = span(rest[1:], decimalDigits)
+			number = cmp.Or(number, "0")
 		}
 		n, err := strconv.ParseInt(number, 10, 32)
 		if rest, ok := cutFold(rest, units[i:i+1]); ok && err == nil {

@@ -7,6 +7,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -33,7 +35,14 @@ func ParseNode(document string) (Value, error) {
 func parseJSON(document string) (Value, error) {
 	r := jsonReader{decoder: jsontext.NewDecoder(strings.NewReader(document),
 		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))}
-	return r.value()
+	v, err := r.value()
+	// Jackson ignores what follows the first value, unless that runs on from a number or a word.
+	next, size := utf8.DecodeRuneInString(document[r.decoder.InputOffset():])
+	if err == nil && size > 0 && (v.IsNumber() && !strings.ContainsRune(" \t\r\n", next) ||
+		v.kind <= Boolean && (unicode.IsLetter(next) || unicode.IsDigit(next) || next == '_')) {
+		return Value{}, fmt.Errorf("unexpected %q in JSON", next)
+	}
+	return v, err
 }
 
 type jsonReader struct {

@@ -2,7 +2,6 @@ package value
 
 import (
 	"errors"
-	"math/big"
 	"strings"
 	"sync"
 
@@ -86,8 +85,15 @@ func (v Value) WithObject(object Value) (Value, error) {
 // A variable is returned as it is.
 func (v Value) Variable() (Value, error) {
 	switch {
+	case v.kind == Double && !v.null && v.Float() == 0: // the database has no -0.0
+		return OfDouble(0).WithTransient(v.transient), nil
 	case v.kind <= Object:
 		return v, nil
+	case v.kind == List && strings.Contains(v.Class(), "$"): // a view is not Serializable, so Camunda tries XML
+		if v.Collection().IsList() {
+			return Hollow(v.Class()), nil
+		}
+		return Value{}, &conversionError{"serialize", "SPIN/DOM-XML-01030 Cannot create context"}
 	case v.kind == Node:
 		return OfJSON(v.String()), nil
 	}
@@ -96,6 +102,12 @@ func (v Value) Variable() (Value, error) {
 		return Value{}, err
 	}
 	return readObject(e.Stream(), ObjectInfo{v.Class(), FormatJava}, v.Clone()), nil
+}
+
+// Hollow returns what Camunda stores for an object that Java cannot serialize: an empty XML element named after its class.
+func Hollow(class string) Value {
+	name := class[strings.LastIndexAny(class, ".$")+1:]
+	return OfObject(`<?xml version="1.0" encoding="UTF-8"?><`+strings.ToLower(name[:1])+name[1:]+"/>\n", ObjectInfo{class, "application/xml"})
 }
 
 func jsonObject(object Value) Value {
@@ -107,97 +119,4 @@ func readObject(content string, info ObjectInfo, object Value) Value {
 	s := &serialized{info: info, text: content, made: true, object: object}
 	s.once.Do(func() {})
 	return ofRef(Object, s)
-}
-
-func encode(e *javaser.Encoder, v Value) error {
-	switch v.kind {
-	case Null:
-		e.Null()
-	case Boolean:
-		e.Boolean(v.Bool())
-	case Short:
-		e.Short(int16(v.bits))
-	case Integer:
-		e.Integer(int32(v.bits))
-	case Long:
-		e.Long(v.bits)
-	case Double:
-		e.Double(v.Float())
-	case String:
-		e.String(v.Text())
-	case Date:
-		e.Date(v.Time())
-	case DateTime:
-		e.DateTime(v.Time())
-	case Bytes:
-		e.Bytes(v.Text())
-	case BigInteger:
-		n, _ := new(big.Int).SetString(v.Text(), 10)
-		e.BigInteger(n)
-	case List, Map:
-		return encodeContainer(e, v)
-	case Host:
-		return Unsupported("storing a %s in a variable", v.Class())
-	default:
-		return &conversionError{"serialize", v.Class()}
-	}
-	return nil
-}
-
-func encodeContainer(e *javaser.Encoder, v Value) (err error) {
-	var size int
-	if v.kind == List {
-		size = len(v.Collection().Items)
-	} else {
-		size = v.Mapping().Len()
-	}
-	known := e.Container(v.Class(), v.ref, size, func() {
-		for part := range v.parts {
-			if err = encode(e, part); err != nil {
-				return
-			}
-		}
-	})
-	if known {
-		return err
-	}
-	if part, found := v.find(func(v Value) bool { return v.kind == Node }); found {
-		return encode(e, part)
-	}
-	if strings.Contains(v.Class(), "$") {
-		// A view, such as a keySet, is not Serializable, so Camunda tries XML.
-		return &conversionError{"serialize", "SPIN/DOM-XML-01030 Cannot create context"}
-	}
-	return Unsupported("storing a %s in a variable", v.Class())
-}
-
-// parts yields the items of a List, or the keys and values of a Map in turn.
-func (v Value) parts(yield func(Value) bool) {
-	switch v.kind {
-	case List:
-		for _, item := range v.Collection().Items {
-			if !yield(item) {
-				return
-			}
-		}
-	case Map:
-		for _, e := range v.Mapping().Entries() {
-			if !yield(e.Key) || !yield(e.Value) {
-				return
-			}
-		}
-	}
-}
-
-// find returns v or the first value inside it that matches.
-func (v Value) find(matches func(Value) bool) (Value, bool) {
-	if matches(v) {
-		return v, true
-	}
-	for part := range v.parts {
-		if found, ok := part.find(matches); ok {
-			return found, true
-		}
-	}
-	return Value{}, false
 }

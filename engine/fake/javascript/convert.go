@@ -80,12 +80,11 @@ func (r *run) number(f float64) value.Value {
 
 // opaque is what Camunda stores for a script's own array, object or function: an Object that has lost its content.
 func opaque(v goja.Value) value.Value {
-	name := "Map"
+	const class = "com.oracle.truffle.polyglot.PolyglotMap"
 	if _, ok := goja.AssertFunction(v); ok {
-		name = "MapAndFunction"
+		return value.Hollow(class + "AndFunction")
 	}
-	return value.OfObject(`<?xml version="1.0" encoding="UTF-8"?><polyglot`+name+"/>\n",
-		value.ObjectInfo{TypeName: "com.oracle.truffle.polyglot.Polyglot" + name, Format: "application/xml"})
+	return value.Hollow(class)
 }
 
 // toArgument is toJava, except that a method that reads a Map or a List sees into a script's own.

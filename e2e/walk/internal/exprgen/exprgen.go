@@ -64,11 +64,19 @@ func (g *Generator) Any() string {
 // Timer returns the text of a "timeDuration", a "timeDate" or a "timeCycle". About one in six is invalid.
 func (g *Generator) Timer(kind string) string {
 	text := g.expand("<"+kind+">", 9, 0)
-	if g.random.IntN(6) == 0 && !strings.Contains(text, " ") {
-		return g.damage(text, "PTRMS-:/.x")
+	if g.random.IntN(6) > 0 || strings.Contains(text, " ") {
+		return text
 	}
-	return text
+	// Camunda steps through an endless cycle from its start, which can take it hours;
+	// and it counts ancient years by the Julian calendar.
+	damaged := g.damage(text, "PTRMS-:/.x")
+	if strings.HasPrefix(damaged, "R/") || len(year.FindAllString(damaged, -1)) != len(year.FindAllString(text, -1)) {
+		return text
+	}
+	return damaged
 }
+
+var year = regexp.MustCompile(`(^|/)20\d\d`)
 
 var placeholder = regexp.MustCompile(`<[a-zA-Z]+>`)
 

@@ -79,7 +79,7 @@ var grammar = map[string][]string{
 
 	"<timeDuration>": rules(`<period>; <period>; <period>; <period>; <instant>/<period>; <period>/<instant>; R<n>/<period>`),
 	"<timeDate>":     rules(`<instant>; <instant>; <instant>; <period>; P<n>W<n>D; P-<n>MT<n>,5S`),
-	"<timeCycle>": rules(`R<n>/<period>; R<n>/<period>; R/<period>; R<n>/<instant>/<period>; R/<instant>/<period>; R<n>/<period>/<instant>
+	"<timeCycle>": rules(`R<n>/<period>; R<n>/<period>; R/PT<n>H; R<n>/<instant>/<period>; R/<instant>/P<n>D; R<n>/<period>/<instant>
 		R<n>/<instant>/2033-03-04; <cron>; <cron>; <cron>`),
 	"<period>": rules(`PT<n>S; PT<n>M; PT<n>H; P<n>D; P<n>W; P<n>M; P<n>Y<n>M; PT<n>.25S; P<n>DT<n>H<n>M; P<n>Y<n>M<n>DT<n>S`),
 	"<n>":      rules(`1; 2; 3; 5; 13; 45`),
