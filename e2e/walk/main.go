@@ -21,7 +21,7 @@ import (
 func main() {
 	root := &cobra.Command{Use: "walk", Short: "Check that the fake engine agrees with Camunda", SilenceUsage: true}
 	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(runCommand(), recordCommand(), replayCommand(), shrinkCommand())
+	root.AddCommand(runCommand(), recordCommand(), replayCommand(), shrinkCommand(), refreshCommand())
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := root.ExecuteContext(ctx)

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"github.com/taskrig/taskrig/e2e/walk/internal/lockstep"
@@ -41,6 +43,25 @@ func shrinkCommand() *cobra.Command {
 		}
 		return withRealEngine(cmd.Context(), *url, func(engine *lockstep.Engine) error {
 			return report.shrinkAndPrint(cmd, &survey.Walker{Real: engine, NewFake: survey.Fake, Tally: tally})
+		})
+	}
+	return cmd
+}
+
+func refreshCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "refresh TRANSCRIPT|DIR...", Short: "Record transcripts again, with the same models and steps", Args: cobra.MinimumNArgs(1)}
+	url := engineFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		return withRealEngine(cmd.Context(), *url, func(engine *lockstep.Engine) error {
+			walker := &survey.Walker{Real: engine, NewFake: survey.Fake, Tally: survey.NewTally()}
+			err := survey.EachTranscript(paths, func(path string, old *lockstep.Transcript) error {
+				result, err := walker.Walk(survey.Episode{Origin: old.Origin, Models: old.Models, Script: lockstep.Fixed(old.Steps())})
+				if err != nil || len(result.Disagreements) > 0 { // it would be cut short
+					return err
+				}
+				return result.Transcript.Save(path)
+			})
+			return errors.Join(err, new(report).print(cmd, walker.Tally))
 		})
 	}
 	return cmd

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/http"
 	"runtime/debug"
+	"strings"
 )
 
 // Follower holds an engine to a transcript, frame by frame.
@@ -26,6 +27,10 @@ func NewFollower(engine *Engine, models Models) *Follower {
 	return &Follower{engine: engine, models: models, naming: newNaming(models), want: State{}}
 }
 
+// ownError marks an answer in which the fake speaks for itself. Where it can give
+// Camunda's answer instead, as for a process that is not deployed, that is compared.
+const ownError = "taskrig: "
+
 // DeclinedError says that the engine under test does not implement what a step needs.
 type DeclinedError struct{ Cause error }
 
@@ -44,7 +49,7 @@ func (f *Follower) Send(step Step) error {
 		return err
 	})
 	if f.engine.Declined != nil {
-		if cause := f.engine.Declined(); cause != nil {
+		if cause := f.engine.Declined(); cause != nil && strings.Contains(f.reply.body, ownError) {
 			f.Lost = step.Reach != Nothing
 			return &DeclinedError{cause}
 		}

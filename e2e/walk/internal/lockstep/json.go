@@ -18,13 +18,13 @@ func (r Records) MarshalJSON() ([]byte, error) {
 }
 
 func (r *Records) UnmarshalJSON(data []byte) error {
-	var objects []any
-	if err := decode(string(data), &objects); err != nil {
+	var objects []json.RawMessage
+	if err := json.Unmarshal(data, &objects); err != nil {
 		return err
 	}
 	*r = make(Records, len(objects))
 	for i, object := range objects {
-		(*r)[i] = encode(object)
+		(*r)[i] = string(object)
 	}
 	return nil
 }

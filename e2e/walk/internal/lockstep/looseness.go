@@ -14,8 +14,9 @@ package lockstep
 //  4. Links hold the server's address (withoutAddress).
 //  5. Where the real engine gives different outcomes for the same steps, because
 //     it iterates over things by id, any one of them is right (Reruns).
-//  6. A step that the fake declines, by name, as needing a JVM or a stub is
-//     counted and reported, and is not sent to the real engine (Engine.Declined).
+//  6. A step that the fake declines, by name, because it needs a stub or passes
+//     a stated limit is reported, is not sent to the real engine, and ends its
+//     episode (Engine.Declined).
 
 import (
 	"encoding/base64"

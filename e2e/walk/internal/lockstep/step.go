@@ -2,8 +2,8 @@
 // checks that another engine does the same.
 //
 // Ids differ between engines, so steps and transcripts hold names in their
-// place, such as «external-task/SendMail#2». A name stays the same when
-// unrelated steps are left out, which is what lets a failing episode shrink.
+// place, such as «external-task/SendMail#2». A name tells what the thing is,
+// so it outlasts most cuts to the model when a failing episode shrinks.
 package lockstep
 
 import (

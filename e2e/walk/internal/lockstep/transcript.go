@@ -2,11 +2,14 @@ package lockstep
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
 )
 
 // Extension ends the name of a transcript's file.
@@ -39,6 +42,34 @@ func (t *Transcript) Steps() []Step {
 // Through returns the transcript up to and including a frame.
 func (t *Transcript) Through(frame int) *Transcript {
 	return &Transcript{Origin: t.Origin, Models: t.Models, Frames: t.Frames[:frame+1]}
+}
+
+// Without lists the steps of the frames that are not dropped. Names count
+// things in order, so those that follow a dropped thing's name move down.
+func (t *Transcript) Without(dropped func(frame int) bool) []Step {
+	renamed, counts := map[string]string{}, map[string]int{}
+	var steps []Step
+	for i, frame := range t.Frames {
+		if !dropped(i) {
+			step, _ := frame.Step.resolve(renamed)
+			steps = append(steps, step)
+		}
+		var fresh []string
+		replaceNames(encode(frame), func(name string) string {
+			if renamed[name] == "" {
+				renamed[name], fresh = name, append(fresh, name)
+			}
+			return ""
+		})
+		slices.SortFunc(fresh, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+		for _, name := range fresh {
+			if stem, _, _ := strings.Cut(name, "#"); !dropped(i) {
+				counts[stem]++
+				renamed[name] = fmt.Sprintf("%s#%d%s", stem, counts[stem], nameClose)
+			}
+		}
+	}
+	return steps
 }
 
 // Save writes the transcript as compressed JSON.

@@ -9,10 +9,9 @@ import (
 )
 
 var (
-	expression  = regexp.MustCompile(`[$#]\{((?:'[^']*'|"[^"]*"|[^}])*)\}`)
-	token       = regexp.MustCompile(`'[^']*'|"[^"]*"|\d+(?:\.\d+)?|[\pL_][\pL\w]*|[=!<>]=|&&|\|\||\S`)
-	identifier  = regexp.MustCompile(`^[\pL_]`)
-	scriptReads = regexp.MustCompile(`execution\.getVariable\(\s*['"]\w+['"]\s*\)(?:\s*[=!<>]=?\s*(?:'[^']*'|"[^"]*"|\w+))?`)
+	expression = regexp.MustCompile(`[$#]\{((?:'[^']*'|"[^"]*"|[^}])*)\}`)
+	token      = regexp.MustCompile(`'[^']*'|"[^"]*"|\d+(?:\.\d+)?|[\pL_][\pL\w]*|[=!<>]=|&&|\|\||\S`)
+	identifier = regexp.MustCompile(`^[\pL_]`)
 
 	comparisons = strings.Fields("== != < > <= >= eq ne lt gt le ge")
 	logic       = strings.Fields("! not && and || or ?")
@@ -49,7 +48,7 @@ func (v Variables) scan(text string, expected []any) (last *shape) {
 
 // root returns the variable that token i begins to read, if any, and where it ends.
 func (v Variables) root(t tokens, i int) (*shape, int) {
-	if name, ok := literal(t.at(i + 4)).(string); ok && t[i] == "execution" && strings.HasPrefix(t.at(i+2), "getVariable") {
+	if name, ok := literal(t.at(i + 4)).(string); ok && t[i] == "execution" && strings.HasPrefix(t.at(i+2), "getVariable") && !slices.Contains(reserved, name) {
 		return v.of(name), i + 6
 	}
 	if !identifier.MatchString(t[i]) || t.at(i-1) == "." || t.at(i+1) == "(" || slices.Contains(reserved, t[i]) {

@@ -41,12 +41,7 @@ func rewrite(doc *xmltree.Document, node *xmltree.Node) bool {
 		}
 		doc.Replace(node, "")
 	case "scriptTask":
-		script := node.Find("script")
-		if script == nil || isPortable(node, node.Attr("scriptFormat"), script.Text) {
-			return false
-		}
-		doc.SetAttrs(node, `scriptFormat="juel"`, "scriptFormat", "resource")
-		doc.SetText(script, "${true}")
+		return rewriteScriptTask(doc, node)
 	case "script":
 		if node.Parent.Name == "scriptTask" || isPortable(node, node.Attr("scriptFormat"), node.Text) {
 			return false
@@ -66,6 +61,23 @@ func rewrite(doc *xmltree.Document, node *xmltree.Node) bool {
 	default:
 		return false
 	}
+	return true
+}
+
+func rewriteScriptTask(doc *xmltree.Document, task *xmltree.Node) bool {
+	scripts := slices.DeleteFunc(slices.Clone(task.Children), func(n *xmltree.Node) bool { return n.Name != "script" })
+	source := ""
+	for _, script := range scripts {
+		source += script.Text
+	}
+	if isPortable(task, task.Attr("scriptFormat"), source) {
+		return false
+	}
+	for _, script := range scripts {
+		doc.Replace(script, "")
+	}
+	doc.SetAttrs(task, `scriptFormat="juel"`, "scriptFormat", "resource")
+	doc.Append(task, `<script xmlns="`+BPMNNamespace+`">${true}</script>`)
 	return true
 }
 

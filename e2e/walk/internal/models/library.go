@@ -16,7 +16,13 @@ import (
 // ResourcePrefix begins the name of every resource that a walk deploys.
 const ResourcePrefix = "walk-"
 
-const camundaNamespace = "http://camunda.org/schema/1.0/bpmn"
+const (
+	BPMNNamespace    = "http://www.omg.org/spec/BPMN/20100524/MODEL"
+	camundaNamespace = "http://camunda.org/schema/1.0/bpmn"
+)
+
+// anyCallee is the process that is called where a model chooses by expression.
+const anyCallee = "stand-in"
 
 // File is a model, ready to deploy.
 type File struct {
@@ -99,7 +105,7 @@ func (l Library) nearest(caller *File, key string, taken []string) *File {
 	return best
 }
 
-const standIn = `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:camunda="` + camundaNamespace + `" targetNamespace="walk">
+const standIn = `<definitions xmlns="` + BPMNNamespace + `" xmlns:camunda="` + camundaNamespace + `" targetNamespace="walk">
 <process id="%s" isExecutable="true" camunda:historyTimeToLive="30">
 <startEvent id="StandInStart"/>
 <sequenceFlow id="StandInFlow" sourceRef="StandInStart" targetRef="StandIn"/>

@@ -3,6 +3,7 @@ package models
 import (
 	"maps"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,12 +16,13 @@ type Variables map[string]*shape
 
 // shape is what is known of a value.
 type shape struct {
-	compared []any // values that it is compared with, and their neighbours
-	expected []any // values that would suit a place where it is used
-	fields   Variables
-	item     *shape // set for a list
-	isJSON   bool
-	fixed    any // a REST variable, given and not guessed
+	compared   []any // values that it is compared with, and their neighbours
+	expected   []any // values that would suit a place where it is used
+	fields     Variables
+	item       *shape // set for a list
+	isJSON     bool   // a Spin node
+	isJSONText bool   // a String that a script parses
+	fixed      any    // a REST variable, given and not guessed
 }
 
 // Fix makes a variable, if the models use it, always take the given REST form.
@@ -39,6 +41,8 @@ func (v Variables) Draw(name string, r *rand.Rand) any {
 	switch {
 	case s.fixed != nil:
 		return s.fixed
+	case s.isJSONText:
+		return map[string]any{"value": string(lockstep.Body(s.draw(r, 0)))}
 	case s.isJSON || s.item != nil && s.item.isJSON:
 		return map[string]any{"type": "Json", "value": string(lockstep.Body(s.draw(r, 0)))}
 	default:
@@ -100,6 +104,7 @@ var expectations = map[string][]any{
 	"taskPriority":        {1, 50},
 	"jobPriority":         {1, 50},
 
+	"calledElement":           {anyCallee},
 	"failedJobRetryTimeCycle": {"R2/PT1M", "PT1M,PT5M"},
 }
 
@@ -129,8 +134,31 @@ func (v Variables) learn(node *xmltree.Node) {
 	case node.Name == "in" && node.Attr("source") != "":
 		v.of(node.Attr("source"))
 	case node.Name == "script" || node.Attr("language") != "":
-		for _, read := range scriptReads.FindAllString(node.Text, -1) {
-			v.scan("${"+read+"}", nil)
+		v.learnScript(node.Text)
+	}
+}
+
+var (
+	scriptReads  = regexp.MustCompile(`execution\.getVariable\(\s*['"]\w+['"]\s*\)(?:\s*[=!<>]=?\s*(?:'[^']*'|"[^"]*"|\w+))?`)
+	scriptParses = regexp.MustCompile(`(\w+)\s*=\s*JSON\.parse\((?:execution\.getVariable\(\s*['"])?(\w+)`)
+	scriptFields = regexp.MustCompile(`(\w+)\.(\w+)`)
+)
+
+func (v Variables) learnScript(source string) {
+	source = strings.NewReplacer("===", "==", "!==", "!=").Replace(strings.TrimSpace(source))
+	if !strings.ContainsAny(source, "\n{") && !strings.Contains(source, "var ") {
+		v.scan("${"+source+"}", nil) // one line of JavaScript is much like JUEL
+	}
+	for _, read := range scriptReads.FindAllString(source, -1) {
+		v.scan("${"+read+"}", nil)
+	}
+	for _, parse := range scriptParses.FindAllStringSubmatch(source, -1) {
+		document := v.of(parse[2])
+		document.isJSONText = true
+		for _, use := range scriptFields.FindAllStringSubmatch(source, -1) {
+			if use[1] == parse[1] {
+				document.fields.of(use[2])
+			}
 		}
 	}
 }

@@ -95,8 +95,10 @@ func isExecutable(process *xmltree.Node) bool {
 func calledKeys(doc *xmltree.Document) []string {
 	var keys []string
 	for _, node := range doc.Nodes {
-		if key := node.Attr("calledElement"); key != "" && !strings.Contains(key, "{") {
-			keys = append(keys, key)
+		if key := node.Attr("calledElement"); strings.Contains(key, "{") {
+			keys = append(keys, anyCallee)
+		} else if key != "" {
+			keys = append(keys, strings.TrimSpace(key))
 		}
 	}
 	return keys

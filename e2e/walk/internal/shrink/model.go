@@ -88,7 +88,7 @@ func endAt(doc *xmltree.Document, node *xmltree.Node) bool {
 	for _, event := range where(node, "boundaryEvent", "attachedToRef", id) {
 		doc.Replace(event, "")
 	}
-	doc.Replace(node, `<task xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" id="`+xmltree.Escape(id)+`"/>`)
+	doc.Replace(node, `<task xmlns="`+models.BPMNNamespace+`" id="`+xmltree.Escape(id)+`"/>`)
 	return true
 }
 

@@ -45,21 +45,19 @@ func (s *shrinker) try(models lockstep.Models, steps []lockstep.Step) bool {
 	return t != nil
 }
 
-// dropSteps first drops all that changed nothing, then ever smaller runs. The
+// dropSteps first drops all queries, then ever smaller runs. The
 // deployment and the last step stay.
 func (s *shrinker) dropSteps() {
-	var effective []lockstep.Step
-	for i, frame := range s.best.Frames {
-		if i == 0 || i == len(s.best.Frames)-1 || len(frame.Changed) > 0 || !frame.Step.Clock.IsZero() {
-			effective = append(effective, frame.Step)
-		}
-	}
+	effective := s.best.Without(func(i int) bool {
+		frame := s.best.Frames[i]
+		return i > 0 && i < len(s.best.Frames)-1 && frame.Step.Reach == lockstep.Nothing && frame.Step.Clock.IsZero()
+	})
 	if len(effective) < len(s.best.Frames) {
 		s.try(s.best.Models, effective)
 	}
 	for size := (len(s.best.Frames) - 1) / 2; size > 0; size /= 2 {
 		for end := len(s.best.Frames) - 1; end > 1; end = min(end-size, len(s.best.Frames)-1) {
-			s.try(s.best.Models, slices.Delete(s.best.Steps(), max(1, end-size), end))
+			s.try(s.best.Models, s.best.Without(func(i int) bool { return max(1, end-size) <= i && i < end }))
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"regexp"
 	"time"
 
 	"github.com/taskrig/taskrig/e2e/walk/internal/lockstep"
@@ -13,10 +14,17 @@ import (
 	"github.com/taskrig/taskrig/internal/engineclock"
 )
 
-// Fake returns a new fake at the epoch.
+// pastALimit finds the errors that stand where Camunda would run out of stack, memory or time.
+var pastALimit = regexp.MustCompile(`does not reach a wait state|nested more than|runs for more than|\blimit\b`)
+
+// Fake returns a new fake at the epoch. Whatever else it does not support is a disagreement.
 func Fake() *lockstep.Engine {
 	var declined error
-	f := fake.New(fake.Manual(lockstep.Epoch), fake.OnUnsupported(func(err error) { declined = err }))
+	f := fake.New(fake.Manual(lockstep.Epoch), fake.OnUnsupported(func(err error) {
+		if _, needsStub := errors.AsType[*fake.MissingStubError](err); needsStub || pastALimit.MatchString(err.Error()) {
+			declined = err
+		}
+	}))
 	return &lockstep.Engine{
 		URL:      fake.URL,
 		Client:   &http.Client{Transport: f},

@@ -82,6 +82,14 @@ func (t *Tally) cover(transcript *lockstep.Transcript) {
 	}
 }
 
+// Declined is the number of steps that the fake would not take.
+func (t *Tally) Declined() (steps int) {
+	for _, count := range t.declined {
+		steps += count
+	}
+	return steps
+}
+
 // Findings lists the kinds of disagreement, the most frequent first.
 func (t *Tally) Findings() []*Finding {
 	return slices.SortedFunc(maps.Values(t.findings), func(a, b *Finding) int {

@@ -98,6 +98,14 @@ func (d *Document) SetText(n *Node, text string) {
 	}
 }
 
+// Append adds text after a node's last child.
+func (d *Document) Append(n *Node, text string) {
+	if n.end > n.content {
+		end := strings.LastIndex(d.source[:n.end], "<")
+		d.edits = append(d.edits, edit{end, end, text})
+	}
+}
+
 var attribute = regexp.MustCompile(`\s+(?:[^\s=:]+:)?([^\s=:]+)\s*=\s*(?:"[^"]*"|'[^']*')`)
 
 // SetAttrs removes the named attributes of a node, and adds those that text spells out.
