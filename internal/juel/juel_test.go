@@ -85,6 +85,7 @@ func TestWhatTheFakeLacksIsNamed(t *testing.T) {
 		"${status.getBytes()}":                                     "the method java.lang.String.getBytes()",
 		"${status.format('%d', 1)}":                                "the method java.lang.String.format(java.lang.String, java.lang.Long)",
 		"${status.bytes}":                                          "the property java.lang.String.bytes",
+		"${execution.setVariable('a', flags.keySet())}":            "storing a java.util.LinkedHashMap$LinkedKeySet",
 		"${list.stream()}":                                         "the method java.util.ArrayList.stream()",
 		"${execution.getProcessEngine()}":                          "ExecutionEntity.getProcessEngine()",
 		"${status.matches('(?=a)b')}":                              "the regular expression '(?=a)b'",

@@ -36,11 +36,17 @@ func encode(e *javaser.Encoder, v Value) error {
 	case List, Map:
 		return encodeContainer(e, v)
 	case Host:
-		return Unsupported("storing a %s in a variable", v.Class())
+		return notSerializable(v)
 	default:
 		return &conversionError{"serialize", v.Class()}
 	}
 	return nil
+}
+
+// notSerializable refuses what has no one right answer: for an object that Java cannot
+// serialize, Camunda falls back on JSON or on XML, as it happened to choose when it started.
+func notSerializable(v Value) error {
+	return Unsupported("storing a %s in a variable (use a String, a Json or a Java collection instead)", v.Class())
 }
 
 func encodeContainer(e *javaser.Encoder, v Value) (err error) {

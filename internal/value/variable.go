@@ -89,11 +89,8 @@ func (v Value) Variable() (Value, error) {
 		return OfDouble(0).WithTransient(v.transient), nil
 	case v.kind <= Object:
 		return v, nil
-	case v.kind == List && strings.Contains(v.Class(), "$"): // a view is not Serializable, so Camunda tries XML
-		if v.Collection().IsList() {
-			return Hollow(v.Class()), nil
-		}
-		return Value{}, &conversionError{"serialize", "SPIN/DOM-XML-01030 Cannot create context"}
+	case v.kind == List && strings.Contains(v.Class(), "$"): // a view, such as a keySet
+		return Value{}, notSerializable(v)
 	case v.kind == Node:
 		return OfJSON(v.String()), nil
 	}
@@ -102,12 +99,6 @@ func (v Value) Variable() (Value, error) {
 		return Value{}, err
 	}
 	return readObject(e.Stream(), ObjectInfo{v.Class(), FormatJava}, v.Clone()), nil
-}
-
-// Hollow returns what Camunda stores for an object that Java cannot serialize: an empty XML element named after its class.
-func Hollow(class string) Value {
-	name := class[strings.LastIndexAny(class, ".$")+1:]
-	return OfObject(`<?xml version="1.0" encoding="UTF-8"?><`+strings.ToLower(name[:1])+name[1:]+"/>\n", ObjectInfo{class, "application/xml"})
 }
 
 func jsonObject(object Value) Value {

@@ -25,9 +25,11 @@ func (r *run) toScript(v value.Value) goja.Value {
 		return r.vm.ToValue(v.Float())
 	case value.String:
 		return r.vm.ToValue(v.Text())
-	default:
-		return r.wrap(v)
 	}
+	if o, ok := v.Host().(opaque); ok {
+		return o.own
+	}
+	return r.wrap(v)
 }
 
 // exported returns the Go object behind v, if it is a T.
@@ -49,7 +51,7 @@ func (r *run) toJava(v goja.Value) value.Value {
 		return a.Value
 	}
 	if _, ok := v.(*goja.Object); ok {
-		return opaque(v)
+		return value.OfHost(opaque{v})
 	}
 	switch plain := v.Export().(type) {
 	case nil:
@@ -61,7 +63,7 @@ func (r *run) toJava(v goja.Value) value.Value {
 	case int64, float64:
 		return r.number(v.ToFloat())
 	default:
-		return opaque(v)
+		return value.OfHost(opaque{v})
 	}
 }
 
@@ -78,20 +80,21 @@ func (r *run) number(f float64) value.Value {
 	return value.OfInteger(int32(f))
 }
 
-// opaque is what Camunda stores for a script's own array, object or function: an Object that has lost its content.
-func opaque(v goja.Value) value.Value {
-	const class = "com.oracle.truffle.polyglot.PolyglotMap"
-	if _, ok := goja.AssertFunction(v); ok {
-		return value.Hollow(class + "AndFunction")
-	}
-	return value.Hollow(class)
+// opaque is a script's own array, object or function, as Java sees it.
+type opaque struct{ own goja.Value }
+
+func (opaque) Class() string { return "com.oracle.truffle.polyglot.PolyglotMap" }
+
+func isOpaque(v value.Value) bool {
+	_, ok := v.Host().(opaque)
+	return ok
 }
 
 // toArgument is toJava, except that a method that reads a Map or a List sees into a script's own.
 func (r *run) toArgument(this value.Value, method string, v goja.Value) value.Value {
 	o, ok := v.(*goja.Object)
 	switch converted := r.toJava(v); {
-	case converted.Kind() != value.Object || !ok:
+	case !isOpaque(converted) || !ok:
 		return converted
 	case method == "propList" && o.ClassName() == "Array":
 		var items []value.Value
@@ -115,7 +118,7 @@ func (r *run) toMap(v goja.Value, depth int) value.Value {
 	const maxDepth = 32
 	o, ok := v.(*goja.Object)
 	switch converted := r.toJava(v); {
-	case converted.Kind() != value.Object || !ok:
+	case !isOpaque(converted) || !ok:
 		return converted
 	case o.ClassName() == "Array":
 		return value.NewMap(value.LinkedHashMap)

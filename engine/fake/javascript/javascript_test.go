@@ -35,6 +35,7 @@ func TestJavaNeedsAStubEvenIfTheScriptCatches(t *testing.T) {
 		"java.util.UUID.randomUUID()":            "java.util.UUID",
 		"java.lang.System.exit(1)":               "java.lang.System.exit",
 		"execution.getProcessEngineServices()":   "getProcessEngineServices()",
+		"execution.setVariable('a', [1])":        "use a String, a Json or a Java collection",
 		"list.stream()":                          "java.util.ArrayList.stream()",
 		"list.add(list)":                         "contains itself",
 		"var o = {}; o.a = o; S('[]').append(o)": "nests more than",
