@@ -175,7 +175,9 @@ func marshalsItself(t reflect.Type) bool {
 		t.Implements(reflect.TypeFor[interface{ MarshalText() ([]byte, error) }]())
 }
 
-func quote(text string) json.RawMessage {
-	quoted, _ := jsontext.AppendQuote(make([]byte, 0, len(text)+2), text) // invalid UTF-8 becomes U+FFFD
-	return quoted
+func quote(text string) json.RawMessage { return appendQuoted(make([]byte, 0, len(text)+2), text) }
+
+func appendQuoted(out []byte, text string) []byte {
+	out, _ = jsontext.AppendQuote(out, text) // invalid UTF-8 becomes U+FFFD
+	return out
 }

@@ -21,6 +21,9 @@ var wireOptions = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.All
 // maxErrorBody bounds what is read of an answer that is not a success.
 const maxErrorBody = 1 << 20
 
+// maxTrustedLength bounds what is allocated on the word of a Content-Length.
+const maxTrustedLength = 16 << 20
+
 // A request is one call. Its path is escaped and relative to the base URL.
 type request struct {
 	method, path, query string
@@ -90,7 +93,7 @@ func (c *Client) send(ctx context.Context, r request) (status int, answer []byte
 	if c.baseErr != nil {
 		return 0, nil, c.baseErr
 	}
-	response, err := c.http.Do(c.httpRequest(ctx, r))
+	response, err := c.exchange(ctx, r)
 	if err != nil {
 		return 0, nil, r.unreachable(0, err)
 	}
@@ -106,10 +109,35 @@ func (c *Client) send(ctx context.Context, r request) (status int, answer []byte
 	if status == http.StatusNoContent {
 		return status, nil, nil
 	}
-	if answer, err = io.ReadAll(response.Body); err != nil {
+	if answer, err = readBody(response); err != nil {
 		return status, nil, r.unreachable(status, err)
 	}
 	return status, answer, nil
+}
+
+// exchange goes straight to the transport if the client adds nothing to it. That
+// spares the copy of each request that a client keeps in case of a redirect.
+func (c *Client) exchange(ctx context.Context, r request) (*http.Response, error) {
+	if c.http.Transport != nil && c.http.Jar == nil && c.http.Timeout == 0 {
+		response, err := c.http.Transport.RoundTrip(c.httpRequest(ctx, r))
+		if err != nil {
+			return nil, err
+		}
+		if response.Body == nil { // as a test's transport may leave it
+			response.Body = http.NoBody
+		}
+		if response.StatusCode/100 != 3 {
+			return response, nil
+		}
+		response.Body.Close() // nothing was done, so the client can start over
+	}
+	return c.http.Do(c.httpRequest(ctx, r))
+}
+
+func readBody(response *http.Response) ([]byte, error) {
+	body := bytes.NewBuffer(make([]byte, 0, min(max(response.ContentLength, 0), maxTrustedLength)+bytes.MinRead))
+	_, err := body.ReadFrom(response.Body)
+	return body.Bytes(), err
 }
 
 func (c *Client) httpRequest(ctx context.Context, r request) *http.Request {

@@ -37,7 +37,7 @@ func (e *endlessEngine) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		return
 	}
-	var fetch engine.Fetch
+	var fetch struct{ MaxTasks int }
 	if err := json.NewDecoder(r.Body).Decode(&fetch); err != nil {
 		return
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"time"
 
 	"github.com/taskrig/taskrig/internal/workerhook"
@@ -99,65 +98,4 @@ func recoverInto(err *error) {
 	if value := recover(); value != nil {
 		*err = &workerhook.Panic{Value: value, Stack: panicStack()}
 	}
-}
-
-func hang(message, stack string) outcome {
-	return outcome{kind: Retried, message: message, details: failureDetails(message + "\n\n" + stack)}
-}
-
-// abandon leaves a call behind, unless it has just returned.
-func (d *delivery) abandon(c *call) bool {
-	s := d.session
-	s.mu.Lock()
-	if isClosed(c.done) {
-		s.mu.Unlock()
-		return false
-	}
-	s.abandoned[d.task.ID] = c
-	d.topic.abandoned++
-	count, stuck := d.topic.abandoned, d.topic.stuck()
-	s.mu.Unlock()
-	if stuck {
-		d.log(slog.LevelError, "too many handlers hang; their topic is not fetched until some return", "abandoned", count)
-	}
-	return true
-}
-
-func (d *delivery) returned(c *call) {
-	s := d.session
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	close(c.done)
-	if s.abandoned[d.task.ID] != c {
-		return
-	}
-	delete(s.abandoned, d.task.ID)
-	wasStuck := d.topic.stuck()
-	d.topic.abandoned--
-	if wasStuck && !d.topic.stuck() {
-		d.lane.poll = nil // it lacks this topic
-		d.lane.advance()
-	}
-}
-
-// outwaitHungRun gives an abandoned run of the same task a moment to return, as
-// no task runs twice at once. If it does, the delivery joins the queue.
-func (d *delivery) outwaitHungRun() bool {
-	s := d.session
-	d.keepLock(d.hung.done, s.fetching.Done(), time.Now().Add(handlerGrace))
-	if !isClosed(d.hung.done) {
-		return false
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	d.enqueue()
-	d.lane.advance()
-	return true
-}
-
-func (d *delivery) stillHung() outcome {
-	if d.session.stopping() {
-		return outcome{kind: Released}
-	}
-	return hang("the handler timed out in an earlier run of this task and still hangs, so it was not run again", d.hung.stack)
 }

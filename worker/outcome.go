@@ -72,7 +72,7 @@ func interpret(task *Task, returned error) outcome {
 			task.Set(name, value)
 		}
 	}
-	variables, locals, unsendable := task.results()
+	variables, locals, unsendable := task.takeResults()
 	switch {
 	case (returned == nil || isBPMNError) && unsendable != nil:
 		return incident(unsendable)

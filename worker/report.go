@@ -10,20 +10,6 @@ import (
 	"github.com/taskrig/taskrig/engine"
 )
 
-const (
-	firstResendPause = 20 * time.Millisecond
-
-	// A report that keeps failing while the engine renews the lock will never
-	// pass. After its patience has run out, a few more tries prove that.
-	shortPatience = time.Second // with what looks like a fault of the database
-	longPatience  = 10 * time.Minute
-	provingTries  = 3
-
-	// maxBlindRounds is how often a failure is held back because the engine
-	// cannot be asked whether it arrived.
-	maxBlindRounds = 3
-)
-
 // A reporter brings one outcome to the engine.
 type reporter struct {
 	*delivery
@@ -35,12 +21,15 @@ type reporter struct {
 	proofs       int
 	wary         bool // a refusal is not taken at its word
 
+	refusal  string  // the last one, and
+	fallback outcome // the incident that tells of it
+
 	// What was last sent without an answer, and so may have arrived.
 	inDoubt     *outcome
 	blindRounds int
 }
 
-// report resends the outcome until the engine has it, and returns what became of the task.
+// report tells the engine of the outcome, and returns what became of the task.
 func (d *delivery) report(o outcome) outcome {
 	switch {
 	case o.kind == Lost:
@@ -52,68 +41,10 @@ func (d *delivery) report(o outcome) outcome {
 	}
 	r := reporter{delivery: d, outcome: o, wary: o.isFailure(), timeout: requestTimeout(d.topic.LockDuration / 2)}
 	result, err := r.attempt()
-	if err == nil {
-		return result
-	}
-	r.failingSince = time.Now()
-	for pauses := d.session.newBackoff(d.task.ID, firstResendPause); err != nil; d.resends++ {
-		if !r.pause(err, &pauses) {
-			return outcome{kind: Lost, message: fmt.Sprintf("the worker stopped before it could report (%s): %s", o.kind, d.explain(err, &o))}
-		}
-		result, err = r.reattempt(err)
+	if err != nil {
+		return r.resend(err)
 	}
 	return result
-}
-
-// pause waits for the next attempt, and reports whether there is one.
-func (r *reporter) pause(err error, pauses *backoff) bool {
-	s, limit := r.session, min(r.topic.LockDuration/6, maxErrorPause)
-	ctx := s.alive
-	switch conflict := errors.Is(err, engine.ErrConflict); {
-	case conflict && r.resends == 0: // the other transaction has committed
-		return true
-	case isSuspended(err): // which may last for days
-		r.stepAside()
-		ctx, limit = s.fetching, r.topic.LockDuration/renewalsPerLock
-	case r.resends == 0 && ctx.Err() == nil:
-		r.log(slog.LevelWarn, "cannot report; resending until it works", "error", r.explain(err, &r.outcome))
-	}
-	return ctx.Err() == nil && sleep(ctx, pauses.next(limit))
-}
-
-func (r *reporter) reattempt(previous error) (outcome, error) {
-	if r.failureInDoubt() {
-		switch arrived, err := r.failureArrived(); {
-		case arrived:
-			return *r.inDoubt, nil
-		case err == nil:
-			r.inDoubt, r.blindRounds = nil, 0
-		case errors.Is(err, engine.ErrUnreachable) && r.blindRounds < maxBlindRounds:
-			r.blindRounds++
-			return outcome{}, err
-		default: // its retries are absolute, so sending it twice takes none away
-			r.blindRounds = 0
-		}
-	}
-	// If only the report times out, the process may have much to do after this task.
-	if longer := min(2*r.timeout, longPatience); errors.Is(previous, context.DeadlineExceeded) &&
-		!r.failureInDoubt() && r.renewFor(max(r.lock.duration, 2*longer)) {
-		r.timeout = longer
-	}
-	patience := longPatience
-	if mayPass(previous) || isFinal(previous) || r.unjudged() {
-		patience = shortPatience
-	}
-	switch {
-	case r.failureInDoubt() || isSuspended(previous):
-		r.proofs = 0
-	case time.Since(r.failingSince) < patience:
-	case r.renew():
-		r.proofs++
-	default:
-		r.failingSince, r.proofs = time.Now(), 0
-	}
-	return r.attempt()
 }
 
 // attempt sends the outcome or, if the engine will never take that, an incident.
@@ -132,7 +63,10 @@ func (r *reporter) attempt() (outcome, error) {
 	o := r.outcome
 	err := r.send(&o)
 	if (isFinal(err) && !r.wary) || (err != nil && r.proven() && !isGone(err) && !isSuspended(err)) {
-		o = r.refused(err)
+		if text := err.Error(); text != r.refusal {
+			r.refusal, r.fallback = text, r.refused(err)
+		}
+		o = r.fallback
 		err = r.raise(&o)
 	}
 	switch {
@@ -156,14 +90,6 @@ func (r *reporter) raise(incident *outcome) error {
 	return err
 }
 
-func isGone(err error) bool {
-	return errors.Is(err, engine.ErrNotFound) || errors.Is(err, engine.ErrLockedByAnother)
-}
-
-func (r *reporter) proven() bool { return r.proofs >= provingTries }
-
-func (r *reporter) failureInDoubt() bool { return r.inDoubt != nil && r.inDoubt.isFailure() }
-
 func (r *reporter) send(o *outcome) error {
 	client, workerID, taskID := r.session.worker.client, r.session.config.id, r.task.ID
 	err := r.session.request(r.timeout, func(ctx context.Context) error {
@@ -186,23 +112,6 @@ func (r *reporter) send(o *outcome) error {
 		r.inDoubt = new(*o)
 	}
 	return err
-}
-
-// failureArrived asks the engine about the failure in doubt.
-func (r *reporter) failureArrived() (bool, error) {
-	var task engine.ExternalTask
-	err := r.session.request(requestTimeout(r.topic.LockDuration/4), func(ctx context.Context) (err error) {
-		task, err = r.session.worker.client.ExternalTask(ctx, r.task.ID)
-		return err
-	})
-	// A task that looked the same before proves nothing.
-	if err != nil || !r.inDoubt.shownBy(&task) || r.inDoubt.shownBy(r.task) {
-		return false, err
-	}
-	r.session.mu.Lock()
-	defer r.session.mu.Unlock()
-	r.inDoubt.due = earliest(r.inDoubt.due, r.session.clock.toLocal(task.LockExpirationTime.Time))
-	return true, nil
 }
 
 // gone is the end of a task that is no longer this worker's. If a report that

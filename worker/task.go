@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
 	"sync"
 
 	"github.com/taskrig/taskrig/engine"
@@ -57,11 +56,13 @@ func (t *Task) set(vars *engine.Vars, name string, value any) {
 	(*vars)[name] = typed
 }
 
-// results returns what was set. Goroutines that outlive the handler cannot change it.
-func (t *Task) results() (variables, locals engine.Vars, unsendable error) {
+// takeResults removes what was set, out of reach of goroutines that outlive the handler.
+func (t *Task) takeResults() (variables, locals engine.Vars, unsendable error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return maps.Clone(t.variables), maps.Clone(t.locals), t.unsendable
+	variables, locals = t.variables, t.locals
+	t.variables, t.locals = nil, nil
+	return variables, locals, t.unsendable
 }
 
 // LogValue implements [slog.LogValuer]. It holds no variable.
