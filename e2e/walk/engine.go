@@ -43,7 +43,9 @@ func runContainer(ctx context.Context) (*e2e.Container, error) {
 	if image == "" {
 		return nil, errors.New("no real engine: set TASKRIG_ENGINE=camunda, or pass --engine URL")
 	}
-	return e2e.Run(ctx, image, e2e.WithoutJobExecutor(), e2e.WithSettings(map[string]any{
+	// A warm JVM would otherwise drop the messages of exceptions that it throws often.
+	steadyTexts := testcontainers.WithEnv(map[string]string{"JAVA_TOOL_OPTIONS": "-XX:-OmitStackTraceInFastThrow"})
+	return e2e.Run(ctx, image, steadyTexts, e2e.WithoutJobExecutor(), e2e.WithSettings(map[string]any{
 		"camunda.bpm.run.example.enabled": false,
 		"logging.level.root":              "OFF", // a stack trace for each refused step is most of the cost
 	}))

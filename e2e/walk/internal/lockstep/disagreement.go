@@ -35,7 +35,7 @@ func messageGist(answer Records) string {
 // kindWords is how much of an error text tells its kind.
 const kindWords = 9
 
-var particulars = regexp.MustCompile(`(?s)[$#]\{.*\}|'[^']*'|«[^»]*»|[0-9a-f-]{36}|\n.*|org\.camunda\S+|\S+:\d+:|\b\d{1,4}\b`)
+var particulars = regexp.MustCompile(`(?s)[$#]\{.*\}|\B'[^']*'|«[^»]*»|[0-9a-f-]{36}|\n.*|org\.camunda\S+|\S+:\d+:|\b\d{1,4}\b`)
 
 // Gist is the first words of an error text, without what is particular to one case.
 func Gist(message string, length int) string {

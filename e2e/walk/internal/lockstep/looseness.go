@@ -17,9 +17,12 @@ package lockstep
 //  6. A step that the fake declines, by name, because it needs a stub or passes
 //     a stated limit is reported, is not sent to the real engine, and ends its
 //     episode (Engine.Declined).
+//  7. Where Camunda fails for want of something that a stub could replace, the
+//     fake fails alike, and adds a field with the line to write (stubHint).
 
 import (
 	"encoding/base64"
+	"net/http"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -28,6 +31,8 @@ import (
 // Reruns is how often a disagreeing episode is recorded again, in search of a
 // run in which the real engine does what the fake did.
 const Reruns = 8
+
+const stubHint = "taskrig"
 
 // answerRecords splits an answer into the records that are compared.
 func answerRecords(step Step, r reply) Records {
@@ -42,6 +47,9 @@ func answerRecords(step Step, r reply) Records {
 		}
 		return records(ranked(body, step.SortedBy))
 	case map[string]any:
+		if r.status >= http.StatusBadRequest {
+			delete(body, stubHint)
+		}
 		if strings.HasSuffix(step.Path, "/activity-instances") {
 			return records(flattenTree(body))
 		}

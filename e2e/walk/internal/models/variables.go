@@ -146,7 +146,7 @@ var (
 
 func (v Variables) learnScript(source string) {
 	source = strings.NewReplacer("===", "==", "!==", "!=").Replace(strings.TrimSpace(source))
-	if !strings.ContainsAny(source, "\n{") && !strings.Contains(source, "var ") {
+	if !strings.ContainsAny(source, "\n{;") && !strings.Contains(source, "var ") {
 		v.scan("${"+source+"}", nil) // one line of JavaScript is much like JUEL
 	}
 	for _, read := range scriptReads.FindAllString(source, -1) {
