@@ -42,6 +42,7 @@ type HistoricActivity struct {
 // A HistoricVariable is the last value of a variable in one scope.
 type HistoricVariable struct {
 	Value
+	ID                 string `json:"id"`
 	Name               string `json:"name"`
 	ActivityInstanceID string `json:"activityInstanceId"` // the instance's id in the outermost scope
 	State              string `json:"state"`

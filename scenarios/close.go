@@ -51,7 +51,6 @@ func (s *Scenario) lastWord() error {
 		}
 		return s.takeTrouble()
 	}
-	s.startCrew()
 	findings, err := s.inspect(false)
 	all := []error{err, s.takeTrouble()}
 	for _, f := range findings {

@@ -2,9 +2,8 @@ package scenarios
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -23,7 +22,7 @@ type crew struct {
 	foreign bool
 	pending []func()        // to run inside, at the next step
 	ended   []chan struct{} // one for each goroutine launched
-	busy    map[string]int  // running handlers, by topic
+	busy    map[userCode]int
 }
 
 func (c *crew) atNextStep(f func()) {
@@ -81,42 +80,53 @@ func (c *crew) dismiss() {
 	}
 }
 
-// handling notes a running handler until the function that it returns is called.
-func (c *crew) handling(topic string) func() {
-	count := func(n int) {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		if c.busy == nil {
-			c.busy = map[string]int{}
-		}
-		if c.busy[topic] += n; c.busy[topic] == 0 {
-			delete(c.busy, topic)
-		}
-	}
-	count(1)
-	return func() { count(-1) }
+// userCode is a handler or a stub.
+type userCode struct{ role, name string }
+
+// running notes user code that is running, until the function that it returns is called.
+func (c *crew) running(role, name string) func() {
+	code := userCode{role, name}
+	c.count(code, 1)
+	return func() { c.count(code, -1) }
 }
 
-// busyTopics returns the quoted topics whose handlers are running.
-func (c *crew) busyTopics() []string {
+func (c *crew) count(code userCode, n int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	topics := slices.Sorted(maps.Keys(c.busy))
-	for i, topic := range topics {
-		topics[i] = strconv.Quote(topic)
+	if c.busy == nil {
+		c.busy = map[userCode]int{}
 	}
-	return topics
+	c.busy[code] += n
+}
+
+// busyCode names the handlers and stubs that are running, or is empty.
+func (c *crew) busyCode() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	var names []string
+	for code, count := range c.busy {
+		if count > 0 {
+			names = append(names, fmt.Sprintf("%s of %q", code.role, code.name))
+		}
+	}
+	slices.Sort(names)
+	return strings.Join(names, " or ")
+}
+
+// topics returns what our workers handle, and whether there are others, which may handle anything.
+func (c *crew) topics() (handled []string, foreign bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, h := range c.hired {
+		handled = append(handled, h.Topics()...)
+	}
+	return handled, c.foreign
 }
 
 // whyNot completes "the task has not been fetched".
 func (c *crew) whyNot(topic string) string {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	var handled []string
-	for _, h := range c.hired {
-		handled = append(handled, h.Topics()...)
-	}
-	if c.foreign || slices.Contains(handled, topic) {
+	handled, foreign := c.topics()
+	if foreign || slices.Contains(handled, topic) {
 		return fmt.Sprintf(" from the topic %q", topic)
 	}
 	if len(handled) == 0 {

@@ -62,7 +62,7 @@ func (s *Scenario) Invariant(name string, holds func() bool) {
 // loops to a limit, and also holds handlers to their dependencies.
 func (s *Scenario) inspect(trial bool) ([]finding, error) {
 	ctx := context.Background()
-	tasks := s.log.Tasks(func(t *timeline.Task) bool { return t.State == timeline.Raised || t.Looping() || t.Ignored != "" })
+	tasks := s.log.Tasks(func(t *timeline.Task) bool { return s.mayHaveThrown(t) || t.Looping() || t.Ignored != "" })
 	var findings []finding
 	for _, task := range tasks {
 		if task.Runaway || task.Looping() && !trial {
@@ -97,25 +97,6 @@ func placeOf(task timeline.Task) catalog.Place {
 	return catalog.Place{DefinitionID: task.DefinitionID, InstanceID: task.InstanceID, Element: task.Element}
 }
 
-// uncaught returns the BPMN errors that nothing caught: those raised for the tasks, and those of error end events.
-func (s *Scenario) uncaught(ctx context.Context, tasks []timeline.Task) ([]catalog.Throw, error) {
-	throws, err := s.models.UncaughtEnds(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, task := range tasks {
-		if task.State != timeline.Raised {
-			continue
-		}
-		if caught, err := s.models.Caught(ctx, placeOf(task), task.Code); err != nil {
-			return nil, err
-		} else if !caught {
-			throws = append(throws, catalog.Throw{Place: placeOf(task), Code: task.Code})
-		}
-	}
-	return throws, nil
-}
-
 func loopFinding(task timeline.Task) finding {
 	f := finding{damage: looping, Place: placeOf(task)}
 	switch {
@@ -139,7 +120,7 @@ func (s *Scenario) vanishFinding(ctx context.Context, throw catalog.Throw) findi
 		remedy = fmt.Sprintf("The model catches only %s there. ", catalog.Quoted(catchers.Codes(), " and ")) + remedy
 	}
 	return finding{vanished, throw.Place, fmt.Sprintf(
-		"nothing caught the BPMN error %q from %s, so the engine silently ended the token", throw.Code, throw.Element), remedy}
+		"nothing caught %s from %s, so the engine silently ended the token", throw.Describe(), throw.Element), remedy}
 }
 
 func (s *Scenario) invariantFinding(name string) finding {

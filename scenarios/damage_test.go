@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/taskrig/taskrig/engine"
+	"github.com/taskrig/taskrig/engine/fake"
 	"github.com/taskrig/taskrig/scenarios"
 )
 
@@ -53,6 +54,28 @@ func TestAnErrorEndEventThatTheCallerIgnoresIsDamage(t *testing.T) {
 	g, s := NewWithT(t), scenarios.New(t, models)
 	g.Expect(s.Start("callee", nil)).To(scenarios.HavePassed("GiveUp"), "with no caller, it is the process's own end")
 	g.Expect(s.Start("caller", nil).Called("Call")).To(scenarios.HaveVanished("GiveUp"))
+}
+
+func TestAnUncaughtErrorThatNoWorkerReportedIsDamage(t *testing.T) {
+	model := definitions(`<error id="E" errorCode="declined"/>` + process("p", `<serviceTask id="A" camunda:type="external" camunda:topic="a"><extensionElements>
+		<camunda:errorEventDefinition id="D" errorRef="E" expression="${declined}"/></extensionElements></serviceTask><userTask id="U"/>`, "S>A>U"))
+	for _, result := range []error{nil, errDown} {
+		for _, declined := range []bool{false, true} {
+			failure := failureOf(func(s *scenarios.Scenario, _ Gomega) {
+				s.Worker().Handle("a", returning(result))
+				s.Start("p", engine.Vars{"declined": declined})
+			}, model)
+			if declined {
+				mustSay(t, failure, `nothing caught the BPMN error "declined" from A`)
+			} else {
+				NewWithT(t).Expect(failure).To(BeEmpty())
+			}
+		}
+	}
+	mustSay(t, failureOf(func(s *scenarios.Scenario, _ Gomega) {
+		s.Stub("A", func(*fake.Call) error { return fake.BPMNError("declined", "no") })
+		s.Start("p", nil)
+	}, onTheFake, definitions(process("p", `<serviceTask id="A" camunda:class="A"/><userTask id="U"/>`, "S>A>U"))), "nothing caught a BPMN error from A")
 }
 
 func TestALoopInWhichNoTimePassesIsHalted(t *testing.T) {

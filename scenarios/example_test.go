@@ -190,10 +190,10 @@ func ExampleSweep() {
 	// crash-before                  completed     incident
 	// crash-after                   completed +1  incident +3
 	// lock-stolen                   completed +1  incident +3
+	// silent-poll                   completed     completed
 	// request-lost                  completed     completed
 	// response-lost                 completed     completed
 	// conflict                      completed     completed
-	// silent-poll                   completed     completed
 	// outage                        completed     completed
 	// unauthorized                  completed     completed
 	// suspended                     completed     completed

@@ -164,11 +164,11 @@ func (p *Instance) follow(ctx context.Context, element string, called *Instance)
 func (p *Instance) Variable(name string, into any) {
 	p.s.t.Helper()
 	p.s.startCrew()
-	values, err := p.variables(context.Background())
-	if value, ok := values[name]; ok {
-		err = p.decode(context.Background(), name, value, into)
+	value, missing, err := p.variable(context.Background(), name)
+	if err == nil && missing != "" {
+		err = errors.New(missing)
 	} else if err == nil {
-		err = errors.New(missingVariable(name, values))
+		err = value.Decode(into)
 	}
 	p.s.check(p, err, "read the variable %q", name)
 }

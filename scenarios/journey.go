@@ -42,14 +42,13 @@ func (j *journey) sleep(until time.Time) {
 	j.giveWay()
 }
 
-// await follows a step on p. Once faults have struck, it waits out their retries.
-func (j *journey) await(p *Instance, struck bool) {
+// await follows a step on p, and waits until the workers are through with the journey's tasks.
+func (j *journey) await(p *Instance) {
 	if p != nil && !slices.Contains(j.instances, p.id) {
 		j.instances = append(j.instances, p.id)
 	}
-	if j.waiting = struck; struck {
-		j.giveWay()
-	}
+	j.waiting = true
+	j.giveWay()
 }
 
 // resumeOne runs the first journey that can go on, and reports whether there was one.

@@ -92,13 +92,12 @@ func HaveVariable(name string, value ...any) types.GomegaMatcher {
 		if len(value) > 1 {
 			return verdict{}, errors.New("give one value; several matchers combine with And")
 		}
-		values, err := p.variables(ctx)
-		variable, exists := values[name]
-		if !exists {
-			return verdict{false, func() string { return strings.TrimSuffix(missingVariable(name, values), "?") }}, err
+		variable, missing, err := p.variable(ctx, name)
+		if missing != "" || err != nil {
+			return verdict{false, says("%s", missing)}, err
 		}
 		var actual any
-		if err := p.decode(ctx, name, variable, &actual); err != nil && len(value) > 0 {
+		if err := variable.Decode(&actual); err != nil && len(value) > 0 {
 			return verdict{}, err
 		}
 		if len(value) == 0 {

@@ -156,7 +156,7 @@ func HaveVanished(element string) types.GomegaMatcher {
 		for _, throw := range throws {
 			if throw.InstanceID == p.id && throw.Element == element {
 				p.s.expect(expectation{vanished, p.id, element})
-				return verdict{true, says("nothing caught its BPMN error %q", throw.Code)}, nil
+				return verdict{true, says("nothing caught %s", throw.Describe())}, nil
 			}
 		}
 		return verdict{false, says("no BPMN error went uncaught there")}, err

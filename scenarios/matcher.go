@@ -3,6 +3,7 @@ package scenarios
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/onsi/gomega/types"
 )
@@ -56,7 +57,10 @@ func (m *matcher) message(p *Instance, to string) string {
 	} else {
 		found = "it " + p.standing(context.Background())
 	}
-	return fmt.Sprintf("Expected %s %s %s,\nbut %s.\n\n%s", p.process.ID, to, m.wanted(), found, p.s.story(p))
+	if !strings.HasSuffix(found, "?") {
+		found += "."
+	}
+	return fmt.Sprintf("Expected %s %s %s,\nbut %s\n\n%s", p.process.ID, to, m.wanted(), found, p.s.story(p))
 }
 
 func says(format string, args ...any) func() string {

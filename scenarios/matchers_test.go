@@ -92,9 +92,13 @@ func TestVariablesCompareAsTheyWereSet(t *testing.T) {
 		Count int    `json:"count"`
 	}
 	when := time.Date(2030, 5, 6, 7, 8, 9, 0, time.FixedZone("", 3600))
-	vars := engine.Vars{"int": 3, "long": int64(1<<53 + 1), "double": 2.5, "text": "3", "none": nil, "when": when, "bytes": []byte{1}}
+	vars := engine.Vars{
+		"int": 3, "long": int64(1<<53 + 1), "double": 2.5, "text": "3", "none": nil, "when": when, "bytes": []byte{1},
+		"file": engine.File{Name: "a.txt", Data: []byte("a")}, "another file": engine.File{Name: "a.txt", Data: []byte("b")},
+	}
 	g, s := NewWithT(t), scenarios.New(t, mailModel)
 	p := s.Start("mail", vars)
+	p.Cancel()
 	for name := range vars {
 		for other, value := range vars {
 			g.Expect(scenarios.HaveVariable(name, value).Match(p)).To(Equal(name == other), "%s against %s", name, other)
@@ -102,12 +106,10 @@ func TestVariablesCompareAsTheyWereSet(t *testing.T) {
 	}
 	g.Expect(p).NotTo(scenarios.HaveVariable("long", int64(1<<53)))
 
-	p = scenarios.New(t, mailModel, onTheFake).Start("mail", engine.Vars{"lines": []line{{"tea", 2}}, "file": engine.File{Name: "a.txt", Data: []byte("a")}})
+	p = scenarios.New(t, mailModel, onTheFake).Start("mail", engine.Vars{"lines": []line{{"tea", 2}}})
 	g.Expect(p).To(scenarios.HaveVariable("lines", []map[string]any{{"item": "tea", "count": 2}}))
 	g.Expect(p).To(scenarios.HaveVariable("lines", ContainElement(HaveKeyWithValue("item", "tea"))))
 	g.Expect(p).NotTo(scenarios.HaveVariable("lines", []line{{"tea", 3}}))
-	g.Expect(p).To(scenarios.HaveVariable("file", engine.File{Name: "a.txt", Data: []byte("a")}))
-	g.Expect(p).NotTo(scenarios.HaveVariable("file", engine.File{Name: "a.txt", Data: []byte("b")}))
 }
 
 func TestAFailurePrintsTheTimeline(t *testing.T) {

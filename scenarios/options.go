@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"time"
 
-	"github.com/taskrig/taskrig/engine/fake"
 	"github.com/taskrig/taskrig/internal/backend"
 )
 
@@ -75,17 +74,4 @@ func Optional(points ...string) Option {
 // matrix shows: "crash-after" for both its forms, or "crash-after/lasting".
 func Without(faults ...string) Option {
 	return func(c *config) { c.without = append(c.without, faults...) }
-}
-
-// Stub stands in for what the fake cannot run: a Java delegate or listener, a
-// Groovy script, a connector, a DMN decision, or a called process that is not
-// deployed. The name is the element's id or name, or that of the class, bean,
-// decision or process. The function may set variables, and may return
-// [fake.BPMNError] or any other error. It runs on the virtual clock.
-//
-// A real engine runs the real thing, and does not call stubs.
-func (s *Scenario) Stub(name string, run func(*fake.Call) error) {
-	if session, ok := s.session.(*fakeSession); ok {
-		session.Stub(name, run)
-	}
 }

@@ -79,8 +79,19 @@ func (tr *trial) openTasks() []engine.ExternalTask {
 	return slices.DeleteFunc(tasks, func(task engine.ExternalTask) bool {
 		return task.Retries != nil && *task.Retries == 0 ||
 			tr.s.models.Deployed(task.ProcessDefinitionID) == nil ||
-			tr.survey.unfetched[task.ActivityID] && tr.s.log.Task(task.ID).Deliveries == 0
+			tr.leftToTheBody(task)
 	})
+}
+
+// leftToTheBody tells whether no worker is meant to come for a task, at least not yet.
+func (tr *trial) leftToTheBody(task engine.ExternalTask) bool {
+	return tr.survey.unfetched[task.ActivityID] && tr.s.log.Task(task.ID).Deliveries == 0 && !tr.served(task.TopicName)
+}
+
+// served tells whether a worker is known to handle a topic.
+func (tr *trial) served(topic string) bool {
+	ours, foreign := tr.s.crew.topics()
+	return slices.Contains(ours, topic) || foreign && slices.ContainsFunc(tr.survey.tasks, func(t surveyed) bool { return t.topic == topic })
 }
 
 func (tr *trial) stuckFinding(task engine.ExternalTask) finding {
@@ -91,8 +102,7 @@ func (tr *trial) stuckFinding(task engine.ExternalTask) finding {
 	case task.LockExpirationTime.After(tr.s.Now()):
 		f.what = fmt.Sprintf("%s has been kept locked for days, with no outcome and no incident", task.ActivityID)
 		f.remedy = "Give the handler a time limit, and report a failure when it is reached."
-	case !slices.ContainsFunc(tr.survey.tasks, func(t surveyed) bool { return t.topic == task.TopicName }) &&
-		tr.s.log.Task(task.ID).Deliveries == 0:
+	case !tr.served(task.TopicName) && tr.s.log.Task(task.ID).Deliveries == 0:
 		f.what = fmt.Sprintf("the process reached %s, which no worker fetches, and waits there with no incident", task.ActivityID)
 		f.remedy = fmt.Sprintf("Handle the topic %q. If another service does, stand in for it: s.Answer(%[1]q, nil).", task.TopicName)
 	default:

@@ -56,11 +56,12 @@ type Scenario struct {
 	trouble  trouble
 	throttle throttle
 
-	mu         sync.Mutex
-	expected   map[expectation]bool
-	invariants []invariant
-	closed     bool
-	unclosed   *atomic.Pointer[Scenario]
+	mu          sync.Mutex
+	expected    map[expectation]bool
+	invariants  []invariant
+	failedStubs []catalog.Place // without their definitions
+	closed      bool
+	unclosed    *atomic.Pointer[Scenario]
 }
 
 // New starts a scenario, which ends with the test.

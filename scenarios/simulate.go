@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -45,7 +46,8 @@ type Summary struct {
 // For each run, setup wires workers, as many as it likes, to fresh test doubles,
 // and returns the happy path. That is called once for each instance, with its
 // number from 0. Happy paths take turns, so that one's Advance is not another's
-// wait, and each behaves as the body of a sweep.
+// wait. Each step waits until the workers are through with that path's tasks;
+// otherwise it behaves as the body of a sweep.
 //
 // The seed also decides the order of requests and handlers within an instant,
 // so handlers run one at a time and must not wait for each other.
@@ -65,8 +67,16 @@ func Simulate(t T, sim Simulation, setup func(s *Scenario) (happyPath func(n int
 			return summary
 		}
 	}
-	t.Logf("All %d runs of the simulation end well.\nFaults: %v\nEndings: %v", summary.Runs, summary.Faults, summary.Endings)
+	t.Logf("All %d runs of the simulation end well.\nFaults: %v\nEndings: %v", summary.Runs, tally(summary.Faults), tally(summary.Endings))
 	return summary
+}
+
+func tally(counts map[string]int) string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprint(name, " ", counts[name]))
+	}
+	return strings.Join(parts, ", ")
 }
 
 func (sim Simulation) settled(replay string) (Simulation, error) {

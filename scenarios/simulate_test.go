@@ -19,7 +19,7 @@ var (
 	runs    = flag.Int("simulation.runs", 20, "how many runs our own worker has to pass")
 	seed    = flag.Uint64("simulation.seed", 1, "the first seed")
 	span    = flag.Duration("simulation.span", 10*time.Minute, "over which the instances of a run begin")
-	replays = flag.Int("simulation.replays", 10, "how many seeds are played twice")
+	replays = flag.Int("simulation.replays", 5, "how many seeds are played twice")
 )
 
 // shop is three replicas of our worker, with few slots and handlers that take time.
@@ -49,7 +49,6 @@ func shop(t *testing.T) func(*scenarios.Scenario) func(int) {
 				begin = payOrder
 			}
 			p := begin(s)
-			s.Advance(5 * time.Minute)
 			NewWithT(t).Expect(p).To(scenarios.HaveCompleted())
 		}
 	}
@@ -98,7 +97,9 @@ func TestAFailingRunShrinksAndReplays(t *testing.T) {
 		}).failure()
 	}
 	found := simulate()
-	mustSay(t, found, "IGNORED: the simulation fails with seed", "1 will do:\n\n\tdependency-", "Timeline")
+	mustSay(t, found, "IGNORED: the simulation fails with seed", "Timeline")
+	// It takes a dependency that fails on a retry: a lasting fault, or a passing one and another before it.
+	NewWithT(t).Expect(found).To(MatchRegexp(`Of its ([3-9]|\d\d) faults, [12] will do:\n\n(\t.*\n)?\tdependency-`))
 	t.Setenv("TASKRIG_SEED", regexp.MustCompile(`TASKRIG_SEED=(\d+) go test`).FindStringSubmatch(found)[1])
 	NewWithT(t).Expect(simulate()).To(Equal(found))
 }

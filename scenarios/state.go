@@ -3,8 +3,6 @@ package scenarios
 import (
 	"context"
 	"errors"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -76,39 +74,35 @@ func (p *Instance) incidentsAt(ctx context.Context, element string) ([]engine.In
 	return slices.DeleteFunc(incidents, func(incident engine.Incident) bool { return incident.ActivityID != element }), err
 }
 
-// variables returns the last values of the variables in the instance's outermost scope.
-func (p *Instance) variables(ctx context.Context) (engine.Values, error) {
+// variable returns the last value of a variable in the instance's outermost
+// scope. If there is none, missing says so.
+func (p *Instance) variable(ctx context.Context, name string) (value engine.Value, missing string, err error) {
 	records, err := p.s.engine.HistoricVariables(ctx, p.id)
-	values := make(engine.Values, len(records))
+	var others []string
 	for _, record := range records {
-		if record.State != "DELETED" && record.ActivityInstanceID == p.id {
-			values[record.Name] = record.Value
+		switch {
+		case record.State == "DELETED" || record.ActivityInstanceID != p.id:
+		case record.Name == name:
+			value, err = p.withContent(ctx, record)
+			return value, "", err
+		default:
+			others = append(others, record.Name)
 		}
 	}
-	return values, err
+	return value, "it has no such variable" + catalog.Suggest(name, others), err
 }
 
-// withContent fills in a File, which the engine lists without its content.
-func (p *Instance) withContent(ctx context.Context, name string, value engine.Value) (engine.Value, error) {
-	if value.Type != engine.TypeFile {
-		return value, nil
+// withContent fills in a File or Bytes, which the engine lists without their content.
+func (p *Instance) withContent(ctx context.Context, record engine.HistoricVariable) (engine.Value, error) {
+	if record.Type != engine.TypeFile && record.Type != engine.TypeBytes {
+		return record.Value, nil
 	}
-	data, err := p.s.engine.VariableData(ctx, p.id, name)
+	data, err := p.s.engine.HistoricVariableData(ctx, record.ID)
 	if err != nil {
-		return value, fmt.Errorf("a File's content can be read only while its instance runs: %w", err)
+		return engine.Value{}, err
 	}
-	return engine.ValueOf(engine.File{Name: value.Info.Filename, MimeType: value.Info.MimeType, Encoding: value.Info.Encoding, Data: data})
-}
-
-// decode stores a variable in what into points at.
-func (p *Instance) decode(ctx context.Context, name string, value engine.Value, into any) error {
-	value, err := p.withContent(ctx, name, value)
-	if err != nil {
-		return err
+	if record.Type == engine.TypeBytes {
+		return engine.ValueOf(data)
 	}
-	return value.Decode(into)
-}
-
-func missingVariable(name string, values engine.Values) string {
-	return "it has no such variable" + catalog.Suggest(name, slices.Collect(maps.Keys(values)))
+	return engine.ValueOf(engine.File{Name: record.Info.Filename, MimeType: record.Info.MimeType, Encoding: record.Info.Encoding, Data: data})
 }

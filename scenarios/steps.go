@@ -221,12 +221,17 @@ func (s *Scenario) advanceTo(end time.Time) error {
 func (s *Scenario) pass(end time.Time, news <-chan struct{}) (early bool, err error) {
 	var heard atomic.Bool // a stalled step may yet write it
 	err = s.inside(func() error {
-		timer := time.NewTimer(time.Until(end))
+		const stride = 6 * time.Hour // timers alone make no request, and the watchdog must see progress
+		timer := time.NewTimer(min(time.Until(end), stride))
 		defer timer.Stop()
 		for {
 			select {
 			case <-timer.C:
-				return nil
+				if !time.Now().Before(end) {
+					return nil
+				}
+				s.bubble.Touch()
+				timer.Reset(min(time.Until(end), stride))
 			case <-news:
 				heard.Store(true)
 				return nil

@@ -158,6 +158,13 @@ func TestStubs(t *testing.T) {
 	g.Expect(s.Start("p", nil)).To(scenarios.HaveCaught("Score", "unknown"))
 }
 
+func TestAStubThatPanicsFails(t *testing.T) {
+	mustSay(t, failureOf(func(s *scenarios.Scenario, _ Gomega) {
+		s.Stub("Score", func(*fake.Call) error { panic("no score") })
+		s.Start("p", nil)
+	}, onTheFake, javaModel), `the stub of "Score" did not return: panic: no score`)
+}
+
 func TestAMissingStubGivesTheLineToWrite(t *testing.T) {
 	mustSay(t, failureOf(func(s *scenarios.Scenario, _ Gomega) { s.Start("p", nil) }, onTheFake, javaModel),
 		"org.example.Score", `s.Stub("Score", func(call *fake.Call) error { return nil })`)

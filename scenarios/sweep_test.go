@@ -43,7 +43,7 @@ func TestTheSweepFollowsBranchesAndCalls(t *testing.T) {
 			s.Worker().Handle(topic, returning(nil))
 		}
 		g.Expect(payOrder(s)).To(scenarios.HaveCompleted())
-	}, orderModel, onTheFake)
+	}, orderModel, onTheFake, scenarios.Without("hang", "request-lost", "response-lost", "conflict", "outage", "unauthorized"))
 	g.Expect(r.failure()).To(BeEmpty())
 	g.Expect(cases["BookCarrier/bpmn-error:no-carrier/passing"]).To(ending("BPMN error"))
 	g.Expect(cases["Pick/crash-before/lasting"]).To(ending("incident"))

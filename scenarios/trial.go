@@ -59,12 +59,15 @@ func (tr *trial) divert(err error) error {
 }
 
 func (tr *trial) afterStep(p *Instance) {
-	switch {
-	case tr == nil:
-	case len(tr.faults) == 0:
+	if tr == nil {
+		return
+	}
+	if len(tr.faults) == 0 {
 		tr.survey.noteUnfetched(tr)
+	}
+	switch {
 	case tr.journey != nil:
-		tr.journey.await(p, tr.struck())
+		tr.journey.await(p)
 	case tr.struck():
 		if tr.outlast(nil); len(tr.findings) > 0 || tr.s.log.Halted() {
 			panic(unreachable{})

@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 
 	"github.com/taskrig/taskrig/engine"
-	"github.com/taskrig/taskrig/engine/fake"
 	"github.com/taskrig/taskrig/internal/bubble"
 )
 
@@ -56,31 +55,22 @@ func (s *Scenario) mishap(err error) error {
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "no progress for %v of real time", stall.Patience)
-	if topics := s.crew.busyTopics(); len(topics) > 0 && !s.config.handlersInside {
-		fmt.Fprintf(&b, ": the handler of %s has not returned, and virtual time stands still until it does.\n"+
+	if busy := s.crew.busyCode(); busy != "" && !s.config.handlersInside {
+		fmt.Fprintf(&b, ": %s has not returned, and virtual time stands still until it does.\n"+
 			"If it sleeps, or waits for its context to end, either:\n"+
 			"  - spend virtual time with scenarios.Sleep(ctx, d), or\n"+
 			"  - run it on the virtual clock, with the option scenarios.HandlersInside().\n"+
-			"If it is merely slow, allow it more with scenarios.Watchdog(d).", strings.Join(topics, " and of "))
+			"If it is merely slow, allow it more with scenarios.Watchdog(d).", busy)
 	} else {
-		b.WriteString(": code on the virtual clock (Scenario.Go, a stub, or a handler under HandlersInside) waits for the real world.\n" +
+		b.WriteString(": code on the virtual clock (Scenario.Go, or a handler under HandlersInside) waits for the real world.\n" +
 			"A socket, a kept-alive connection, and a channel or context made by the spec all hold virtual time still.\n" +
 			"Use httpmock or a test double there, and the context that you are given.")
-		if len(topics) > 0 {
-			fmt.Fprintf(&b, "\nThe handler of %s is running.", strings.Join(topics, " and of "))
+		if busy != "" {
+			fmt.Fprintf(&b, "\nThe likely one is %s.", busy)
 		}
 	}
 	s.trouble.add(fmt.Errorf("%s\n\n%s", b.String(), stall.Stacks))
 	return errStalled
-}
-
-// unsupported notes something that the fake cannot do as Camunda would.
-func (s *Scenario) unsupported(err error) {
-	if missing, ok := errors.AsType[*fake.MissingStubError](err); ok {
-		err = fmt.Errorf("the element %s needs %s, which the fake cannot run. Stand in for it:\n\n"+
-			"\ts.Stub(%q, func(call *fake.Call) error { return nil })", missing.ElementID, missing.Needs, missing.ElementID)
-	}
-	s.trouble.add(err)
 }
 
 // plain reduces the engine's refusal to its own words.

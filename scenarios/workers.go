@@ -123,31 +123,32 @@ func (h *hired) around(ctx context.Context, task *engine.ExternalTask, run func(
 			return worker.BPMNError(f.Code, faults.Message)
 		}
 		s.tick()
-		return s.runHandler(context.WithValue(ctx, scopeKey{}, sc), task.TopicName, run)
+		return s.runUserCode(context.WithValue(ctx, scopeKey{}, sc), "the handler", task.TopicName, run)
 	})
 }
 
-// runHandler keeps a failed assertion in a handler from passing as a retried panic.
-func (s *Scenario) runHandler(ctx context.Context, topic string, run func(context.Context) error) error {
-	defer s.crew.handling(topic)()
+// runUserCode runs a handler or a stub, and keeps a failed assertion in it from
+// passing as an error that is retried.
+func (s *Scenario) runUserCode(ctx context.Context, role, name string, run func(context.Context) error) error {
+	defer s.crew.running(role, name)()
 	var result, mishap error
 	if s.config.handlersInside {
 		ended := make(chan struct{})
 		go func() {
 			defer close(ended)
-			mishap = bubble.ErrGoexit
-			result, mishap = run(ctx), nil
+			mishap = bubble.ErrGoexit // unless Do returns
+			mishap = s.bubble.Do(func() { result = run(ctx) })
 		}()
 		<-ended
 	} else {
 		mishap = s.bubble.Outside(ctx, func(ctx context.Context) { result = run(ctx) })
 	}
 	if mishap != nil {
-		s.trouble.add(fmt.Errorf("the handler of %q did not return: %w", topic, mishap))
+		s.trouble.add(fmt.Errorf("%s of %q did not return: %w", role, name, mishap))
 		return mishap
 	}
 	if p, ok := errors.AsType[*workerhook.Panic](result); ok && isAssertion(p.Stack) {
-		s.trouble.add(fmt.Errorf("an assertion failed in the handler of %q: %v\n\n%s", topic, p.Value, p.Stack))
+		s.trouble.add(fmt.Errorf("an assertion failed in %s of %q: %v\n\n%s", role, name, p.Value, p.Stack))
 	}
 	return result
 }

@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/internal/bpmn"
@@ -83,7 +84,15 @@ func (c *Catalog) caller(ctx context.Context, instanceID string) (Place, bool, e
 // A Throw is a BPMN error at a place.
 type Throw struct {
 	Place
-	Code string
+	Code string // empty if it is not known
+}
+
+// Describe names the error in a sentence.
+func (t Throw) Describe() string {
+	if t.Code == "" {
+		return "a BPMN error"
+	}
+	return "the BPMN error " + strconv.Quote(t.Code)
 }
 
 // UncaughtEnds returns the error end events that ended a called instance with
@@ -133,4 +142,49 @@ func (c *Catalog) uncaughtAt(ctx context.Context, definitionID string, end *bpmn
 		}
 	}
 	return throws, nil
+}
+
+// LooseCode returns the code of a camunda:errorEventDefinition at a place that its own process does not catch.
+func (c *Catalog) LooseCode(at Place) (code string, found bool) {
+	process := c.Deployed(at.DefinitionID)
+	if process == nil {
+		return "", false
+	}
+	if e := process.Element(at.Element); e != nil && e.External() != nil {
+		for _, definition := range e.External().Errors {
+			if e.ErrorCatcher(definition.Code) == nil {
+				return definition.Code, true
+			}
+		}
+	}
+	return "", false
+}
+
+// DeadEnd tells whether a token ended at a place although flows lead on from
+// it. That is all that history shows of an uncaught error that no worker reported.
+func (c *Catalog) DeadEnd(ctx context.Context, at Place) (bool, error) {
+	process, err := c.Process(ctx, at.DefinitionID)
+	if err != nil {
+		return false, err
+	}
+	e := process.Element(at.Element)
+	if e == nil || len(e.Outgoing) == 0 {
+		return false, nil
+	}
+	instance := engine.Filter{ProcessInstanceID: at.InstanceID}
+	visits, err := c.client.HistoricActivities(ctx, instance)
+	missing := 0
+	for _, visit := range visits {
+		if visit.ActivityID == e.ID && !visit.EndTime.IsZero() && !visit.Canceled {
+			missing++
+		}
+		if slices.ContainsFunc(e.Outgoing, func(f *bpmn.Flow) bool { return f.Target.ID == visit.ActivityID }) {
+			missing--
+		}
+	}
+	if missing <= 0 {
+		return false, err
+	}
+	jobs, err := c.client.Jobs(ctx, instance) // the token may be waiting in one
+	return err == nil && !slices.ContainsFunc(jobs, func(job engine.Job) bool { return job.Suspended || job.ExceptionMessage != "" }), err
 }

@@ -4,6 +4,7 @@
 package gate
 
 import (
+	"context"
 	"io"
 	"math/rand/v2"
 	"slices"
@@ -24,6 +25,7 @@ type Gate struct {
 
 type waiter struct {
 	name   string
+	ctx    context.Context
 	chosen chan struct{}
 }
 
@@ -35,15 +37,18 @@ func New(seed uint64) *Gate {
 // Pass blocks until the caller is chosen. Its name must tell it from the others
 // who wait, since the order of their arrival is chance.
 func (g *Gate) Pass(name ...string) {
-	if g == nil {
-		return
+	if g != nil {
+		g.wait(context.Background(), name...)
 	}
+}
+
+func (g *Gate) wait(ctx context.Context, name ...string) {
 	g.mu.Lock()
 	if g.random == nil {
 		g.mu.Unlock()
 		return
 	}
-	w := waiter{strings.Join(name, " "), make(chan struct{})}
+	w := waiter{strings.Join(name, " "), ctx, make(chan struct{})}
 	at, _ := slices.BinarySearchFunc(g.waiting, w, func(a, b waiter) int { return strings.Compare(a.name, b.name) })
 	g.waiting = slices.Insert(g.waiting, at, w)
 	g.mu.Unlock()
@@ -65,7 +70,7 @@ func (g *Gate) PassCall(call *wire.Call) {
 			_, _ = io.Copy(&content, body) // a part still makes a name
 		}
 	}
-	g.Pass(call.WorkerID, call.Request.URL.RequestURI(), content.String())
+	g.wait(call.Request.Context(), call.WorkerID, call.Request.URL.RequestURI(), content.String())
 }
 
 // Arrived is signalled when somebody stops at the gate.
@@ -86,7 +91,11 @@ func (g *Gate) Admit() bool {
 	if len(g.waiting) == 0 {
 		return false
 	}
-	i := g.random.IntN(len(g.waiting))
+	// Whether a request is sent just as it is cancelled is chance, so it draws no lot.
+	i := slices.IndexFunc(g.waiting, func(w waiter) bool { return w.ctx.Err() != nil })
+	if i < 0 {
+		i = g.random.IntN(len(g.waiting))
+	}
 	close(g.waiting[i].chosen)
 	g.waiting = slices.Delete(g.waiting, i, i+1)
 	return true
