@@ -63,7 +63,7 @@ func printStart(w io.Writer, dir string, written scaffold.Result) {
 		fmt.Fprintln(w, "  go mod init example.com/worker")
 	}
 	if !written.HasTaskrig {
-		fmt.Fprintln(w, "  go mod edit -replace", shellWord(scaffold.Module+"="+checkout()))
+		fmt.Fprintln(w, "  go mod edit -require", scaffold.Module+"@v0.0.0", "-replace", shellWord(scaffold.Module+"="+checkout()))
 	}
 	fmt.Fprint(w, "  go mod tidy\n  go test\n")
 }

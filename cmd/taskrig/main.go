@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	_ "github.com/taskrig/taskrig/engine/fake/javascript" // serve and init run the scripts in models
+	_ "github.com/taskrig/taskrig/engine/fake/javascript" // serve runs the scripts in models
 )
 
 // The exit codes.

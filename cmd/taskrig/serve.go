@@ -39,7 +39,7 @@ historyTimeToLive, which Camunda would refuse, gets one, and a note says so.`,
   curl localhost:8080/taskrig/faults -d '{"fault":"response-lost","target":"charge-card"}'
 
   # Stand in for a Java delegate or a DMN decision
-  curl -X PUT localhost:8080/taskrig/stubs/RateRisk -d '{"variables":{"risk":"low"}}'`,
+  curl -X PUT localhost:8080/taskrig/stubs/RateRisk -d '{"result":"low"}'`,
 		ValidArgsFunction: completeModels,
 		RunE:              flags.run,
 	}

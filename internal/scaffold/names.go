@@ -19,23 +19,23 @@ type group struct {
 	taken  map[string]int    // how often each name was asked for
 }
 
-type constant struct{ Name, Value, Comment string }
+type constant struct{ Name, Value string }
 
 func newGroup(prefix, doc string) *group {
 	return &group{Doc: doc, prefix: prefix, names: map[string]string{}, taken: map[string]int{}}
 }
 
 // add declares a constant for a value, once, and names it after the words.
-func (g *group) add(value, words, comment string) {
+func (g *group) add(value, words string) {
 	if _, known := g.names[value]; known {
 		return
 	}
-	name := g.prefix + camelCase(words)
+	name := g.prefix + camelCase(strings.TrimPrefix(words, strings.ToLower(g.prefix)+"-"))
 	if g.taken[name]++; g.taken[name] > 1 {
 		name = fmt.Sprintf("%s_%d", name, g.taken[name]) // camelCase leaves no underscore, so this is free
 	}
 	g.names[value] = name
-	g.Constants = append(g.Constants, constant{name, strconv.Quote(value), oneLine(comment)})
+	g.Constants = append(g.Constants, constant{name, strconv.Quote(value)})
 }
 
 // ref returns Go source for a value: its constant, or else a literal.

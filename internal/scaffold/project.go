@@ -65,7 +65,7 @@ func goalOf(process *bpmn.Process, own bpmnfile.Prepared, all []bpmnfile.Prepare
 	var add func(bpmnfile.Prepared)
 	add = func(model bpmnfile.Prepared) {
 		goal.Models = append(goal.Models, model.Model)
-		goal.Resources = append(goal.Resources, engine.Resource{Name: model.Path + ".bpmn", Content: model.Data})
+		goal.Resources = append(goal.Resources, engine.Resource{Name: strings.TrimSuffix(model.Path, ".bpmn") + ".bpmn", Content: model.Data})
 		for _, caller := range model.Model.Processes {
 			for _, e := range caller.Elements {
 				if e.Call == nil || e.Call.Key == nil {
@@ -84,22 +84,22 @@ func goalOf(process *bpmn.Process, own bpmnfile.Prepared, all []bpmnfile.Prepare
 }
 
 func (p *project) declare(process *bpmn.Process) {
-	p.processes.add(process.ID, telling(process.ID, process.Name), process.Name)
+	p.processes.add(process.ID, telling(process.ID, process.Name))
 	for _, e := range process.Elements {
 		if e.Kind == bpmn.ProcessRoot || e.Kind == bpmn.MultiInstanceBody {
 			continue
 		}
-		p.elements.add(e.ID, telling(e.ID, e.Name), strings.TrimSuffix(e.Kind.String()+": "+e.Name, ": "))
+		p.elements.add(e.ID, telling(e.ID, e.Name))
 		if topic, ok := fixedTopic(e); ok {
-			p.topics.add(topic, topic, "")
+			p.topics.add(topic, topic)
 		}
 		switch trigger := e.Trigger(); {
 		case trigger == bpmn.Error && e.Event.Code != "":
-			p.errors.add(e.Event.Code, e.Event.Code, "")
+			p.errors.add(e.Event.Code, e.Event.Code)
 		case trigger == bpmn.Message && e.Event.Name != nil:
-			p.messages.add(e.Event.Name.Text, e.Event.Name.Text, "")
+			p.messages.add(e.Event.Name.Text, e.Event.Name.Text)
 		case trigger == bpmn.Signal && e.Event.Name != nil:
-			p.signals.add(e.Event.Name.Text, e.Event.Name.Text, "")
+			p.signals.add(e.Event.Name.Text, e.Event.Name.Text)
 		}
 	}
 }
@@ -117,7 +117,7 @@ func (p *project) addHandlers(goals []happypath.Goal, sets happypath.Handlers) {
 	byTopic := map[string]*handler{}
 	handlerOf := func(topic string) *handler {
 		if byTopic[topic] == nil {
-			p.topics.add(topic, topic, "")
+			p.topics.add(topic, topic)
 			name := p.topics.ref(topic)
 			byTopic[topic] = &handler{
 				Func: "handle" + strings.TrimPrefix(name, p.topics.prefix), Topic: name,

@@ -70,13 +70,20 @@ func (p *project) stubs(goal happypath.Goal, path happypath.Path) []string {
 	for id := range path.Stubs {
 		needs[id] = ""
 	}
+	calls := slices.ContainsFunc(goal.Process.Elements, func(e *bpmn.Element) bool { return e.Call != nil })
 	for _, stub := range check.Stubs(goal.Models...) {
-		needs[stub.Element] = " // " + oneLine(stub.What+" "+stub.Name)
+		if calls || stub.Process == goal.Process.ID {
+			needs[stub.Element] = " // " + oneLine(stub.What+" "+stub.Name)
+		}
 	}
 	var lines []string
 	for _, id := range slices.Sorted(maps.Keys(needs)) {
 		head := "s.Stub(" + p.elements.ref(id)
-		if sets := pairs(path.Stubs[id], "call.Set(%s, %s)"); len(sets) > 0 {
+		sets := pairs(path.Stubs[id].Sets, "call.Set(%s, %s)")
+		if result := path.Stubs[id].Result; result != nil {
+			sets = append(sets, "call.Return("+literal(result)+")")
+		}
+		if len(sets) > 0 {
 			lines = append(lines, head+", func(call *fake.Call) error {"+needs[id], strings.Join(sets, "\n"), "return nil", "})")
 		} else {
 			lines = append(lines, head+", func(*fake.Call) error { return nil })"+needs[id])

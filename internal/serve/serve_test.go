@@ -98,15 +98,16 @@ func TestAMissingStubIsExplainedWithoutGo(t *testing.T) {
 	r := newRig(t)
 	_, err := r.client.Start(t.Context(), engine.Start{Key: "loan"})
 	r.Expect(err).To(HaveOccurred())
-	r.Expect(r.log).To(gbytes.Say(`rate needs a stub for its Java class "org.example.Rate".*PUT /taskrig/stubs/rate`))
+	r.Expect(r.log).To(gbytes.Say(`rate needs a stub for its bean "rater".*PUT /taskrig/stubs/rate`))
 }
 
 func TestStubsSetVariablesThrowAndFail(t *testing.T) {
 	r := newRig(t)
-	instance := r.start(`{"variables":{"id":9007199254740993,"small":{"type":"Long","value":1},"risk":{"level":"low"}}}`)
+	instance := r.start(`{"result":"A","variables":{"id":9007199254740993,"small":{"type":"Long","value":1},"risk":{"level":"low"}}}`)
 	values, err := r.client.Variables(t.Context(), instance.ID)
 	r.Expect(err).NotTo(HaveOccurred())
 	r.Expect(string(values["id"].Raw)).To(Equal("9007199254740993"))
+	r.Expect(string(values["grade"].Raw)).To(Equal(`"A"`))
 	r.Expect(values["small"].Type).To(Equal(engine.TypeLong))
 	r.Expect(string(values["risk"].Raw)).To(Equal(`"{\"level\":\"low\"}"`))
 
@@ -160,7 +161,7 @@ func TestTheLiveViewTellsAnInstancesStory(t *testing.T) {
 	r.Expect(r.call("GET", "/taskrig/", "")).To(And(HaveHTTPStatus(200), HaveHTTPBody(And(
 		ContainSubstring(`"name":"loan loan \u003c1\u003e"`),
 		MatchRegexp(`"delivered".*"lock-expired".*"delivered".*"incident".*"no funds"`),
-		ContainSubstring(`"incidents":["pay"],"variables":{"note":"\"\u003c/script\u003e\""}`),
+		ContainSubstring(`"incidents":["pay"],"variables":{"grade":"null","note":"\"\u003c/script\u003e\""}`),
 		ContainSubstring(`"elements":["start","rate","pay"],"waiting":["pay"],"flows":["toRate","toPay"]`),
 	))))
 }

@@ -13,11 +13,12 @@ import (
 	"github.com/taskrig/taskrig/engine/fake"
 )
 
-const stubExample = `{"variables":{"approved":true}}, {"bpmnError":"declined"} or {"error":"no answer"}`
+const stubExample = `{"variables":{"approved":true}}, {"result":"low"}, {"bpmnError":"declined"} or {"error":"no answer"}`
 
 // A stub is a fixed answer in place of what needs a JVM.
 type stub struct {
 	Variables map[string]jsontext.Value `json:"variables"`
+	Result    jsontext.Value            `json:"result"`    // of a decision, a script or a bean's method
 	BPMNError string                    `json:"bpmnError"` // the code to throw
 	Error     string                    `json:"error"`     // the failure's message, or the BPMN error's
 }
@@ -61,7 +62,12 @@ func (s *Server) install(name string, answer stub) error {
 		}
 		variables[variable] = value
 	}
+	result, err := variableValue(answer.Result)
+	if err != nil {
+		return fmt.Errorf("stub %q, result: %w", name, err)
+	}
 	s.engine.Stub(name, func(call *fake.Call) error {
+		call.Return(result)
 		for variable, value := range variables {
 			call.Set(variable, value)
 		}

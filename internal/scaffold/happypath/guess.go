@@ -36,42 +36,52 @@ var (
 	// A use is a variable with what follows it. Other string literals match too, so that their words do not.
 	use = regexp.MustCompile(`(?:(` + literal + `)` + compare + `)?(?:\w+\.getVariable\((` + quoted + `)\)|(` + name + `))` +
 		`((?:\.` + name + `(?:\([^()]*\))?|\[(?:` + quoted + `)\])*)(?:` + compare + `(` + literal + `)|(\s*[-+*/%]))?|` + quoted)
-	fieldPart = regexp.MustCompile(field)
-	argument  = regexp.MustCompile(`\.(?:equals|equalsIgnoreCase|contains|startsWith|endsWith)\((` + quoted + `)\)`)
-	embedded  = regexp.MustCompile(`(?s)[$#]\{(.*?)\}`)
+	fieldPart     = regexp.MustCompile(field)
+	argument      = regexp.MustCompile(`\.(?:equals|equalsIgnoreCase|contains|startsWith|endsWith)\((` + quoted + `)\)`)
+	askedInScript = regexp.MustCompile(`getVariable\((` + quoted + `)\)`)
+	embedded      = regexp.MustCompile(`(?s)[$#]\{(.*?)\}`)
 )
 
 // guessAll reads the models' expressions, the most telling places first.
-func guessAll(models []*bpmn.Model) guesses {
+func guessAll(goal Goal) guesses {
 	var all guesses
-	for _, model := range models {
+	for _, model := range goal.Models {
 		for _, process := range model.Processes {
 			for _, flow := range process.Flows {
-				all.readCondition(flow.Condition)
+				all.readCondition(flow.ID, flow.Condition)
 			}
 			for _, element := range process.Elements {
 				all.readElement(element)
 			}
 		}
 	}
-	for _, model := range models {
+	for _, model := range goal.Models {
 		for _, expr := range model.Expressions {
 			all.read(expr, example)
+		}
+	}
+	for _, resource := range goal.Resources {
+		for _, m := range askedInScript.FindAllSubmatch(resource.Content, -1) {
+			all.add(guess{variable: unquote(string(m[1])), lenient: true, values: []any{example, "{}"}})
 		}
 	}
 	return all
 }
 
-func (all *guesses) readCondition(condition *bpmn.Condition) {
+func (all *guesses) readCondition(owner string, condition *bpmn.Condition) {
 	if condition != nil {
 		all.read(condition.Expr, true, false)
+		all.add(guess{variable: conditionOf(owner), values: []any{true, false}})
 	}
 }
+
+// conditionOf names the result of a condition that needs a stub.
+func conditionOf(owner string) string { return "the condition of " + owner }
 
 func (all *guesses) readElement(e *bpmn.Element) {
 	date := epoch.AddDate(0, 0, 1).Format("2006-01-02T15:04:05Z")
 	if e.Event != nil {
-		all.readCondition(e.Event.Condition)
+		all.readCondition(e.ID, e.Event.Condition)
 		if timer := e.Event.Timer; timer != nil {
 			all.read(timer.Expr, [...]any{bpmn.TimeDate: date, bpmn.TimeDuration: "PT1M", bpmn.TimeCycle: "R1/PT1M"}[timer.Kind], 1)
 		}

@@ -19,8 +19,8 @@ type Goal struct {
 
 // A Path is the best way that was found through a process.
 type Path struct {
-	Steps []Step                 // none if the process could not be started
-	Stubs map[string]engine.Vars // what each sets, by element or flow id
+	Steps []Step          // none if the process could not be started
+	Stubs map[string]Stub // by element or flow id
 
 	Completed bool
 	End       string   // an end event that was passed
@@ -28,6 +28,12 @@ type Path struct {
 	Problem   string   // why it did not
 	Broken    bool     // the problem also strikes a spec that takes only these steps
 	Tasks     int      // external tasks that were completed
+}
+
+// A Stub is what a stand-in must do.
+type Stub struct {
+	Sets   engine.Vars
+	Result any // nil if nothing reads it
 }
 
 // An Action is a kind of step.

@@ -12,8 +12,11 @@ import (
 	"github.com/taskrig/taskrig/internal/bpmn"
 )
 
-// maxTrials bounds the search for one process. It is a count, so that the result is the same on every machine.
-const maxTrials = 1500
+// The search for one process is bounded by counts, so that its result is the same on every machine.
+const (
+	maxTrials = 1500
+	patience  = 200 // trials in which to better a path that completes
+)
 
 // Find returns a path for each goal, and what the handlers must set for them
 // all. It calls progress before each goal.
@@ -52,6 +55,10 @@ func newPlan(choice []int) *plan {
 	return &plan{choice: choice, supplies: map[supplier][]string{}, stubs: map[string]bool{}}
 }
 
+func (p *plan) clone() *plan {
+	return &plan{slices.Clone(p.choice), maps.Clone(p.supplies), maps.Clone(p.stubs)}
+}
+
 // supplyAll has a supplier set the variables, and reports whether any is new to it.
 func (p *plan) supplyAll(by supplier, variables []string) (added bool) {
 	for _, variable := range variables {
@@ -71,13 +78,23 @@ type search struct {
 }
 
 func newSearch(goal Goal, handlers Handlers) *search {
-	s := &search{goal: goal, processes: map[string]*bpmn.Process{}, guesses: guessAll(goal.Models), handlers: handlers, budget: maxTrials}
+	s := &search{goal: goal, processes: map[string]*bpmn.Process{}, guesses: guessAll(goal), handlers: handlers, budget: maxTrials}
 	for _, model := range goal.Models {
 		for _, process := range model.Processes {
 			s.processes[process.ID] = process
 		}
 	}
 	return s
+}
+
+// resultOf returns the variable that gets a stub's result. A condition's result is guessed under its owner's id.
+func (s *search) resultOf(id string) string {
+	for _, process := range s.processes {
+		if e := process.Element(id); e != nil && e.Implementation != nil && e.Implementation.ResultVariable != "" {
+			return e.Implementation.ResultVariable
+		}
+	}
+	return conditionOf(id)
 }
 
 func (s *search) variables(p *plan, by supplier) engine.Vars {
@@ -92,15 +109,7 @@ func (s *search) variables(p *plan, by supplier) engine.Vars {
 }
 
 func (s *search) run(ctx context.Context) Path {
-	best := s.explore(ctx)
-	// Afresh, the plan drops what only other paths needed. Reversed, it gains
-	// what it needs when parallel tasks finish in another order.
-	fresh := newPlan(best.plan.choice)
-	s.mend(ctx, fresh, false)
-	s.mend(ctx, fresh, true)
-	if lean := s.mend(ctx, fresh, false); lean.score() >= best.score() {
-		best = lean
-	}
+	best := s.prune(ctx, s.explore(ctx))
 	for _, by := range best.suppliers {
 		if by.action == completeTask {
 			s.handlers[by.name] = s.variables(best.plan, by)
@@ -109,23 +118,46 @@ func (s *search) run(ctx context.Context) Path {
 	return best.path
 }
 
+// prune adds what the plan needs when parallel tasks finish in another order,
+// and then drops each variable that neither order needs.
+func (s *search) prune(ctx context.Context, best *trial) *trial {
+	both := best.plan.clone()
+	reversed := s.mend(ctx, both, true).score()
+	if t := s.try(ctx, both, false); t.score() >= best.score() {
+		best = t
+	}
+	for _, by := range best.suppliers {
+		for _, variable := range best.plan.supplies[by] {
+			lean := best.plan.clone()
+			lean.supplies[by] = slices.DeleteFunc(slices.Clone(lean.supplies[by]), func(v string) bool { return v == variable })
+			if t := s.try(ctx, lean, false); t.path.Completed && t.score() >= best.score() && s.try(ctx, lean, true).score() >= reversed {
+				best = t
+			}
+		}
+	}
+	return best
+}
+
 // explore changes one value at a time, always in the best plan not yet varied.
-// It stops when that is no better than a completed one, or the budget is spent.
 func (s *search) explore(ctx context.Context) *trial {
-	best := s.mend(ctx, newPlan(make([]int, len(s.guesses))), false)
+	var best *trial
+	keep := func(t *trial) *trial {
+		if best == nil || t.score() > best.score() {
+			if best = t; t.path.Completed {
+				s.budget = patience
+			}
+		}
+		return t
+	}
+	keep(s.mend(ctx, newPlan(make([]int, len(s.guesses))), false))
 	open, seen := []*trial{best}, map[string]bool{fmt.Sprint(best.plan.choice): true}
 	for len(open) > 0 && s.budget > 0 {
 		slices.SortStableFunc(open, func(a, b *trial) int { return b.score() - a.score() })
 		next := open[0]
-		if open = open[1:]; best.path.Completed && next != best {
-			break
-		}
+		open = open[1:]
 		for varied := range s.variations(next) {
 			if key := fmt.Sprint(varied.choice); !seen[key] && s.budget > 0 {
-				t := s.mend(ctx, varied, false)
-				if open, seen[key] = append(open, t), true; t.score() > best.score() {
-					best = t
-				}
+				open, seen[key] = append(open, keep(s.mend(ctx, varied, false))), true
 			}
 		}
 	}
@@ -140,7 +172,7 @@ func (s *search) variations(t *trial) iter.Seq[*plan] {
 				continue
 			}
 			for value := range g.values {
-				varied := &plan{slices.Clone(t.plan.choice), maps.Clone(t.plan.supplies), maps.Clone(t.plan.stubs)}
+				varied := t.plan.clone()
 				if varied.choice[i] = value; !yield(varied) {
 					return
 				}

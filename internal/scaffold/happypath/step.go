@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/taskrig/taskrig/engine"
@@ -71,7 +72,7 @@ func (t *trial) step(ctx context.Context, tokens []token) error {
 				if err := t.repeat(e.ID); err != nil {
 					return err
 				}
-				step := Step{Action: action, Name: name, Via: at.via}
+				step := Step{Action: action, Name: t.resolve(ctx, name, at.instance), Via: at.via}
 				if action == SetVariables {
 					t.plan.supplyAll(supplier{action, name}, conditionVariables(e))
 				}
@@ -92,6 +93,18 @@ func (t *trial) step(ctx context.Context, tokens []token) error {
 		step = Step{Action: Advance, Wait: jobs[0].DueDate.Sub(t.engine.Now()).Truncate(time.Second) + time.Second}
 	}
 	return t.take(step, t.engine.SetClock(jobs[0].DueDate.Time))
+}
+
+// resolve fills plain variables into the name of a message or a signal.
+func (t *trial) resolve(ctx context.Context, name, instance string) string {
+	return embedded.ReplaceAllStringFunc(name, func(code string) string {
+		var text string
+		values, err := t.client.Variables(ctx, instance)
+		if value, ok := values[strings.Trim(code, "$#{} ")]; err != nil || !ok || value.Decode(&text) != nil {
+			return code
+		}
+		return text
+	})
 }
 
 func (t *trial) take(step Step, err error) error {

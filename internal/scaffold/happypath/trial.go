@@ -11,6 +11,7 @@ import (
 
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/engine/fake"
+	_ "github.com/taskrig/taskrig/engine/fake/javascript" // trials run scripts, as the written suite will
 	"github.com/taskrig/taskrig/internal/bpmn"
 )
 
@@ -55,15 +56,9 @@ func (s *search) try(ctx context.Context, p *plan, reversed bool) *trial {
 	}))
 	defer t.engine.Close()
 	t.client = engine.NewClient(fake.URL, engine.HTTPClient(&http.Client{Transport: t.engine}))
-	t.path.Stubs = map[string]engine.Vars{}
+	t.path.Stubs = map[string]Stub{}
 	for id := range p.stubs {
-		t.engine.Stub(id, func(call *fake.Call) error {
-			t.path.Stubs[id] = t.supply(runStub, id)
-			for name, value := range sendable(t.path.Stubs[id]) {
-				call.Set(name, value)
-			}
-			return nil
-		})
+		t.engine.Stub(id, func(call *fake.Call) error { t.standIn(id, call); return nil })
 	}
 	if t.failure = t.run(ctx); t.failure != nil {
 		t.path.Completed, t.path.Problem = false, t.failure.Error()
@@ -72,6 +67,23 @@ func (s *search) try(ctx context.Context, p *plan, reversed bool) *trial {
 		}
 	}
 	return t
+}
+
+func (t *trial) standIn(id string, call *fake.Call) {
+	result := t.resultOf(id)
+	if t.guesses.knows(result) {
+		t.plan.supplyAll(supplier{runStub, id}, []string{result})
+	}
+	sets := t.supply(runStub, id)
+	for name, value := range sendable(sets) {
+		if name == result {
+			call.Return(value)
+		} else {
+			call.Set(name, value)
+		}
+	}
+	t.path.Stubs[id] = Stub{Sets: sets, Result: sets[result]}
+	delete(sets, result)
 }
 
 // supply notes that a supplier acts, and returns what it sets.
