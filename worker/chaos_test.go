@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
 
-	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/retrycycle"
 	"github.com/taskrig/taskrig/worker"
 )
@@ -82,11 +80,11 @@ func TestUnderChaosEveryTaskEndsWellAndNoResultIsLost(t *testing.T) {
 				w.Handle("c", c.handle, worker.Concurrency(2))
 				r.run(w)
 				for range 6 {
-					r.startMany(1+c.roll(6), strings.Split("abc", "")[c.roll(3)])
+					r.startMany(1+c.roll(6), []string{"a", "b", "c"}[c.roll(3)])
 					r.advance(c.upTo(time.Minute))
 				}
 				r.advance(45 * time.Minute)
-				r.Expect(append(r.tasks(), engine.ExternalTask{Retries: new(0)})).To(HaveEach(HaveField("Retries", HaveValue(BeZero()))))
+				r.Expect(r.tasks()).To(Or(BeEmpty(), HaveEach(HaveField("Retries", HaveValue(BeZero())))), "what is left is an incident")
 				r.Expect(w.Health()).To(And(HaveField("Waiting", 0), HaveField("Running", 0), HaveField("Reporting", 0), HaveField("Abandoned", 0)))
 			})
 		})

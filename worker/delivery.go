@@ -46,6 +46,7 @@ func newDelivery(sub *subscription, task *engine.ExternalTask, lockedAt time.Tim
 func (d *delivery) deliver() {
 	d.cycle = d.retryCycle()
 	o := d.work()
+	d.session.awaitTurn("slot", d.task.ID)
 	d.leaveSlot()
 	o = d.report(o)
 	d.finish(o)

@@ -91,6 +91,7 @@ func (f *fetch) run() {
 		s.config.log.Info("fetching tasks again")
 	}
 	if pause > 0 && sleep(s.fetching, pause) {
+		s.awaitTurn("pause", f.topics[0].Name)
 		s.mu.Lock()
 		l.paused = false
 		l.advance()

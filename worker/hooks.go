@@ -21,7 +21,15 @@ func (c control) Topics() []string {
 
 func (c control) Kill() {
 	if s := c.w.session.Swap(nil); s != nil {
+		s.mu.Lock() // so that no delivery acts on the one without the other
+		defer s.mu.Unlock()
 		s.kill(ErrShutdown)
 		s.stop()
+	}
+}
+
+func (s *session) awaitTurn(event, subject string) {
+	if turn := s.worker.hooks.Turn; turn != nil {
+		turn(event + " " + subject)
 	}
 }

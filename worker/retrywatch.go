@@ -15,6 +15,7 @@ func (s *session) watchRetry(d *delivery, due time.Time) {
 	var timer *time.Timer
 	fired := false
 	timer = time.AfterFunc(time.Until(due.Truncate(retryStep).Add(2*retryStep)), func() {
+		s.awaitTurn("retry", id)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		switch {

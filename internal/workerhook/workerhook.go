@@ -27,6 +27,10 @@ type Hooks struct {
 	// InvalidCycle hears of each delivery whose retry property cannot be read.
 	InvalidCycle func(task *engine.ExternalTask, err error)
 
+	// Turn is called, with no lock held, by a goroutine that a timer may have woken
+	// together with others. By blocking in it a simulation fixes their order.
+	Turn func(name string)
+
 	// Seed, if not zero, fixes all jitter, whatever order goroutines run in.
 	Seed uint64
 }
