@@ -178,7 +178,7 @@ func (c *Call) fail(err error) {
 		}
 	}
 	body := jackson.AppendString(append(c.Body[:0], `{"type":`...), f.exception)
-	body = jackson.AppendString(append(body, `,"message":`...), message)
+	body = text(message).onlyIf(message != "" || f.cause == nil).appendTo(append(body, `,"message":`...))
 	if body = append(body, `,"code":`...); f.code == nil {
 		body = append(body, "null"...)
 	} else {

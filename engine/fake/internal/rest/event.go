@@ -73,7 +73,7 @@ func correlateMessage(c *Call) error {
 		return err
 	}
 	return c.answerJSON(appendArray(c.Body, results, func(dst []byte, result core.Correlation) []byte {
-		if dst = appendCorrelation(dst, result); withVariables {
+		if dst = c.appendCorrelation(dst, result); withVariables {
 			dst = AppendVariables(append(dst, `,"variables":`...), c.engine.ResultVariables(result.Instance))
 		}
 		return append(dst, '}')
@@ -81,13 +81,13 @@ func correlateMessage(c *Call) error {
 }
 
 // appendCorrelation leaves its object open.
-func appendCorrelation(dst []byte, result core.Correlation) []byte {
+func (c *Call) appendCorrelation(dst []byte, result core.Correlation) []byte {
 	if result.Execution == nil {
-		dst = append(dst, `{"resultType":"ProcessDefinition","execution":null,"processInstance":`...)
-		return instances.columns.appendObject(dst, result.Instance)
+		dst = append(dst, `{"resultType":"ProcessDefinition","execution":null,"processInstance":{`...)
+		return append(appendResult(c, dst, instances.columns, result.Instance, result.Instance.Root), '}')
 	}
-	dst = append(dst, `{"resultType":"Execution","processInstance":null,"execution":`...)
-	return executions.columns.appendObject(dst, result.Execution)
+	dst = append(dst, `{"resultType":"Execution","processInstance":null,"execution":{`...)
+	return append(appendResult(c, dst, executions.columns, result.Execution, result.Execution), '}')
 }
 
 func broadcastSignal(c *Call) error {

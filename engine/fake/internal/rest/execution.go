@@ -24,8 +24,8 @@ var executions = table[execution]{
 	columns: columns[execution]{
 		{"id", func(e execution) cell { return id(e.ID) }},
 		{"processInstanceId", func(e execution) cell { return id(e.Instance.ID) }},
-		{"ended", func(e execution) cell { return boolean(e.Ended()) }},
 		{"tenantId", func(e execution) cell { return nonEmpty(e.Instance.Tenant) }},
+		{"ended", func(e execution) cell { return boolean(e.Ended()) }},
 	},
 	hidden: columns[execution]{
 		{"activityId", func(e execution) cell { return activityID(e.Activity()) }},

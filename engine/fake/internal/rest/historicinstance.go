@@ -63,7 +63,7 @@ var historicInstances = table[instance]{
 	age:  func(i instance) core.ID { return i.ID },
 	columns: columns[instance]{
 		{"id", func(i instance) cell { return id(i.ID) }},
-		{"businessKey", func(i instance) cell { return textOrNull(i.BusinessKey) }},
+		{"businessKey", func(i instance) cell { return textOrNull(i.HistoricBusinessKey) }},
 		{"processDefinitionId", func(i instance) cell { return text(i.Definition.ID) }},
 		{"processDefinitionKey", func(i instance) cell { return text(i.Definition.Key) }},
 		{"processDefinitionName", func(i instance) cell { return definitionName(i.Definition) }},

@@ -56,7 +56,7 @@ var historicVariables = table[variable]{
 		"variableValuesIgnoreCase": modifier,
 	},
 	joins: []join[variable]{
-		variablesNamed(true),
+		{filters{"variableName": {takes: textArgument}, "variableNameLike": {takes: textArgument}}, variablesNamed},
 		{filters{"variableValue": {takes: valueArgument}}, variablesValued},
 	},
 	check: func(args *arguments) error {
@@ -79,6 +79,18 @@ var historicVariables = table[variable]{
 
 // notDeleted is the filter that applies unless includeDeleted is given.
 const notDeleted = "not includeDeleted"
+
+func variablesNamed(_ *Call, args arguments) (predicates []predicate[variable], _ error) {
+	if name, ok := args.get("variableName"); ok {
+		named := nameTest(name.text, args)
+		predicates = append(predicates, func(v variable) bool { return named(v.Name) })
+	}
+	if pattern, ok := args.get("variableNameLike"); ok {
+		named := compileLike(pattern.text, args.has("variableNamesIgnoreCase"))
+		predicates = append(predicates, func(v variable) bool { return named(v.Name) })
+	}
+	return predicates, nil
+}
 
 func variablesValued(_ *Call, args arguments) ([]predicate[variable], error) {
 	arg, _ := args.get("variableValue")

@@ -37,10 +37,10 @@ var instances = table[instance]{
 		{"definitionId", func(i instance) cell { return text(i.Definition.ID) }},
 		{"businessKey", func(i instance) cell { return textOrNull(i.BusinessKey) }},
 		{"caseInstanceId", null[instance]},
-		{"ended", func(i instance) cell { return boolean(i.Ended()) }},
 		{"suspended", func(i instance) cell { return boolean(i.Suspended) }},
 		{"tenantId", func(i instance) cell { return nonEmpty(i.Tenant) }},
 		{"definitionKey", func(i instance) cell { return text(i.Definition.Key) }},
+		{"ended", func(instance) cell { return boolean(false) }},
 	},
 	hidden: columns[instance]{
 		{"deploymentId", func(i instance) cell { return id(i.Definition.Deployment.ID) }},

@@ -139,9 +139,6 @@ func setJobRetries(c *Call) error {
 	if !ok {
 		return nullGetter("java.lang.Integer.intValue()", "runtime.RetriesDto.getRetries()")
 	}
-	if retries < 0 {
-		return invalid(serverError, "ENGINE-13054 The number of job retries must be a non-negative Integer, but '%d' has been provided.", retries)
-	}
 	err := c.engine.SetJobRetries(c.now, c.path.id(), int(retries))
 	if err == nil && dueDate.Exists() {
 		err = c.engine.SetJobDueDate(c.now, c.path.id(), due)

@@ -155,7 +155,7 @@ func (r resource) arguments(name string) (arguments []string) {
 			`[{"operator":"gt","value":"x"}]`,
 		}
 	}
-	if _, own := r.cells[f.column]; own && (name != "incidentId" && name != "incidentIdIn" || strings.HasSuffix(r.path, "incident")) {
+	if _, own := r.cells[f.column]; own && !r.isForeign(name) {
 		values := slices.DeleteFunc(slices.Compact(slices.Sorted(maps.Values(r.cells[f.column]))), func(v string) bool { return v == "null" })
 		if name == "followUpBeforeOrNotExistent" {
 			values = values[:1]
@@ -179,6 +179,11 @@ func (r resource) arguments(name string) (arguments []string) {
 		return append(arguments, `[]`)
 	}
 	return arguments
+}
+
+// isForeign reports whether a filter's arguments come from otherArguments although the table has a column of its name.
+func (r resource) isForeign(name string) bool {
+	return strings.HasPrefix(name, "incidentId") && !strings.HasSuffix(r.path, "incident") || name == "variableName" || name == "variableNameLike"
 }
 
 // inURL writes a JSON argument as a URL has it.

@@ -26,11 +26,17 @@ func startInstance(c *Call, d definition) error {
 		}
 		return commandFailed(err, "Cannot instantiate process definition "+definitionID)
 	}
-	body := instances.columns[1:].appendMembers(c.appendSelfLink(c.Body, "/process-instance/", started.ID), started)
+	body := appendResult(c, c.appendSelfLink(c.Body, "/process-instance/", started.ID), instances.columns[1:], started, started.Root)
 	if withVariables {
 		body = AppendVariables(append(body, `,"variables":`...), c.engine.ResultVariables(started))
 	}
 	return c.answerJSON(append(body, '}'))
+}
+
+// appendResult appends the members of what a command ran. Its last column, ended, is true as soon as the token has ended.
+func appendResult[T any](c *Call, dst []byte, cs columns[T], row T, e execution) []byte {
+	dst = cs[:len(cs)-1].appendMembers(dst, row)
+	return boolean(c.engine.ResultEnded(e)).appendTo(append(dst, `,"ended":`...))
 }
 
 func (c *Call) start(d definition, request core.StartRequest) (instance, error) {

@@ -91,6 +91,8 @@ var variableInstances = table[variable]{
 	},
 	appendRow: appendVariableRow(variableInstanceColumns, true),
 	filters: filters{
+		"variableName":         is("name"),
+		"variableNameLike":     like("name"),
 		"processInstanceIdIn":  among("processInstanceId"),
 		"executionIdIn":        among("executionId"),
 		"variableScopeIdIn":    among("scopeId"),
@@ -102,27 +104,10 @@ var variableInstances = table[variable]{
 		"tenantIdIn":           in("tenantId"),
 	},
 	joins: []join[variable]{
-		variablesNamed(false),
 		withVariables(variableFilter{"variableValues", "variable", usualOperators, core.NotValid}, func(v variable) variables {
 			return func(yield func(variable) bool) { yield(v) }
 		}),
 	},
 	sortKeys: sortKeys(map[string]string{"variableName": "name", "variableType": "serializer"}, "activityInstanceId", "tenantId"),
 	options:  []string{"deserializeValues"},
-}
-
-// variablesNamed filters by name. Only in history does variableNamesIgnoreCase apply to a pattern.
-func variablesNamed(foldPattern bool) join[variable] {
-	fs := filters{"variableName": {takes: textArgument}, "variableNameLike": {takes: textArgument}}
-	return join[variable]{fs, func(_ *Call, args arguments) (predicates []predicate[variable], _ error) {
-		if name, ok := args.get("variableName"); ok {
-			named := nameTest(name.text, args)
-			predicates = append(predicates, func(v variable) bool { return named(v.Name) })
-		}
-		if pattern, ok := args.get("variableNameLike"); ok {
-			named := compileLike(pattern.text, foldPattern && args.has("variableNamesIgnoreCase"))
-			predicates = append(predicates, func(v variable) bool { return named(v.Name) })
-		}
-		return predicates, nil
-	}}
 }
