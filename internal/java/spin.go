@@ -44,8 +44,17 @@ func JSON(input value.Value) (value.Value, error) {
 	}
 }
 
-// XML is Spin's function of that name, which the fake lacks.
-func XML(value.Value) (value.Value, error) { return void(value.Unsupported("reading XML with Spin")) }
+// XML is Spin's function of that name. The fake can store and print its result, but has none of its methods.
+func XML(input value.Value) (value.Value, error) {
+	switch input.Kind() {
+	case value.Null, value.Node, value.XML:
+		return JSON(input)
+	case value.String:
+		return thrown(value.ParseXML(input.Text()))
+	default:
+		return void(value.Unsupported("mapping a %s to XML", input.Class()))
+	}
+}
 
 func nullParameter(name string) error {
 	return value.Throw(value.IllegalArgument, "UTILS-02001 Parameter '%s' is null", name)

@@ -78,15 +78,17 @@ var wildcard = step{many: true, apply: func(out []value.Value, v value.Value) ([
 
 // descend applies a step to a value and to everything in it.
 func descend(s step) step {
-	var walk func(out []value.Value, v value.Value) ([]value.Value, error)
-	walk = func(out []value.Value, v value.Value) ([]value.Value, error) {
-		out, _ = s.apply(out, v)
-		for _, child := range children(v) {
-			out, _ = walk(out, child)
-		}
-		return out, nil
+	return step{many: true, apply: func(out []value.Value, v value.Value) ([]value.Value, error) {
+		return s.walk(out, v), nil
+	}}
+}
+
+func (s step) walk(out []value.Value, v value.Value) []value.Value {
+	out, _ = s.apply(out, v) // where it does not apply, it selects nothing
+	for _, child := range children(v) {
+		out = s.walk(out, child)
 	}
-	return step{many: true, apply: walk}
+	return out
 }
 
 // ofArray makes a step that applies only to arrays.

@@ -91,7 +91,7 @@ func TestWhatTheFakeLacksIsNamed(t *testing.T) {
 		"${status.matches('(?=a)b')}":                              "the regular expression '(?=a)b'",
 		"${doc.jsonPath('$.lines.sum()')}":                         "the JsonPath '$.lines.sum()'",
 		"${dateTime().toString('G')}":                              "'G' in the date pattern",
-		"${XML('<a/>')}":                                           "reading XML",
+		"${XML('<a/>').xPath('/a')}":                               "DomXmlElement.xPath",
 		"${list.add(list)}":                                        "contains itself",
 		"${status.repeat(9999).repeat(9999)}":                      "more than 64 MiB",
 		"${S('[99999999999999999999]').elements()[0].value() + 1}": "java.math.BigInteger",

@@ -45,6 +45,9 @@ type scanner struct {
 
 // fail records a "lexical" or a "syntax" error.
 func (s *scanner) fail(kind string, at int, encountered, expected string) {
+	if s.err != nil {
+		return
+	}
 	position := strconv.Itoa(value.Length(s.source[:at]))
 	for i := len(position) - 3; i > 0; i -= 3 { // Java groups the digits
 		position = position[:i] + "," + position[i:]

@@ -5,10 +5,12 @@ import (
 	"github.com/taskrig/taskrig/internal/value"
 )
 
-// What the engine supplies to an expression.
 type (
-	Scope  = java.Scope
+	// Scope is where an expression runs.
+	Scope = java.Scope
+	// Object is an execution, an external task or a user task.
 	Object = java.Object
+	// Setter is an [Object] with setters.
 	Setter = java.Setter
 )
 

@@ -133,7 +133,7 @@ func OfFile(content string, info FileInfo) Value { return ofRef(File, &file{info
 func OfJSON(document string) Value { return ofRef(JSON, &serialized{text: document}) }
 
 // OfXML returns an Xml variable. Like Camunda, it does not read the document.
-func OfXML(document string) Value { return ofText(XML, document) }
+func OfXML(document string) Value { return ofRef(XML, &serialized{text: document}) }
 
 // OfObject returns an Object variable from its serialized form, which for
 // [FormatJava] is the raw stream (not base64).

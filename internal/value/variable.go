@@ -8,7 +8,7 @@ import (
 	"github.com/taskrig/taskrig/internal/javaser"
 )
 
-// serialized belongs to a Json or Object variable, and to its copies. The
+// serialized belongs to a Json, Xml or Object variable, and to its copies. The
 // content is read when it is first needed, and never again.
 type serialized struct {
 	info    ObjectInfo
@@ -28,7 +28,7 @@ func (v Value) Java() (Value, error) {
 		return Value{}, nil
 	case v.kind == File:
 		return OfBytes(v.Text()), nil
-	case v.kind != JSON && v.kind != Object:
+	case v.kind != JSON && v.kind != XML && v.kind != Object:
 		v.transient = false
 		return v, nil
 	}
@@ -42,7 +42,11 @@ func (s *serialized) read(kind Kind) {
 		s.err = Unsupported("reading an Object in the format %s", s.info.Format)
 		return
 	}
-	if s.object, s.err = ParseNode(s.text); s.err == nil && kind == Object {
+	parse := ParseNode
+	if kind == XML {
+		parse = ParseXML
+	}
+	if s.object, s.err = parse(s.text); s.err == nil && kind == Object {
 		s.object, s.err = bind(s.object.Content(), s.info.TypeName)
 		s.resaved = sync.OnceValue(func() Value { return jsonObject(s.object) })
 	}

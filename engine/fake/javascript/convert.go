@@ -44,6 +44,9 @@ func exported[T any](v goja.Value) (T, bool) {
 
 // toJava returns what GraalJS hands to Java.
 func (r *run) toJava(v goja.Value) value.Value {
+	if v == nil { // a member that a getter has just deleted
+		return value.Value{}
+	}
 	if o, ok := exported[*object](v); ok {
 		return o.Value
 	}

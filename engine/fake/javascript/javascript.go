@@ -13,8 +13,8 @@
 // It is stopped after ten seconds of real time.
 //
 // Unlike on Camunda, a whole number is an Integer even when fractions led to it
-// (1.5 + 1.5), new Date() follows the engine's clock, and the interpreter words
-// its own errors differently.
+// (1.5 + 1.5), new Date() follows the engine's clock and this machine's time zone,
+// and the interpreter words its own errors differently.
 package javascript
 
 import (
@@ -83,7 +83,7 @@ func (r *run) defineVariables(source string) error {
 	}
 	reader := java.Runtime{Scope: r.Scope}
 	for _, name := range append(slices.Sorted(slices.Values(r.Scope.VariableNames(false))), own) {
-		v, found, err := reader.Lookup(name)
+		_, found, err := reader.Lookup(name)
 		if _, unsupported := errors.AsType[*value.UnsupportedError](err); !strings.Contains(source, name) && (err == nil || unsupported) {
 			continue
 		}
@@ -91,7 +91,7 @@ func (r *run) defineVariables(source string) error {
 			return err
 		}
 		if found {
-			v, _, _ = r.Lookup(name)
+			v, _, _ := r.Lookup(name)         // it has just been read
 			_ = r.vm.Set(name, r.toScript(v)) // fails only for a name such as undefined
 		}
 	}

@@ -56,6 +56,8 @@ func TestScriptThrowsBPMNError(t *testing.T) {
 
 func TestBrokenScriptsFail(t *testing.T) {
 	for source, want := range map[string]string{
+		"list.forEach(null)":        "java.lang.NullPointerException",
+		strings.Repeat("(", 1e5):    "PolyglotException: ",
 		"var = 1":                   "PolyglotException: SyntaxError: Unexpected token",
 		"(function f() { f() })()":  "RangeError: Maximum call stack size exceeded",
 		"throw Object.create(null)": "an object that cannot be printed",
@@ -63,7 +65,7 @@ func TestBrokenScriptsFail(t *testing.T) {
 		"list.forEach(n => absent)": "ReferenceError: absent is not defined",
 	} {
 		if _, err := runScript(source); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %s", source, err, want)
+			t.Errorf("%.50s: got %v, want %s", source, err, want)
 		}
 	}
 }

@@ -76,6 +76,9 @@ func cannotInvoke(class, method, reason string) string {
 }
 
 func (o *object) forEach(visit func(...goja.Value)) {
+	if visit == nil {
+		o.run.check(value.Throw(value.NullPointer, ""))
+	}
 	if o.Kind() == value.Map {
 		for _, e := range o.Mapping().Entries() {
 			visit(o.run.toScript(e.Key), o.run.toScript(e.Value))

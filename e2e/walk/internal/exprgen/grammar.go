@@ -13,7 +13,7 @@ func rules(text string) []string {
 
 var grammar = map[string][]string{
 	"<template>": rules(`${<any>}; ${<any>}; ${<any>}; ${<boolean>}; ${<number>}; #{<any>}; a ${<any>} b; ${<any>}${<any>}
-		\${<any>} \\#{x} $ # \ ${<text>}; ${<any>}#{<any>}; ${<change>}; ${<change>}|${list}${map}${names}${table}${doc}`),
+		\${<any>} \\#{x} $ # \ ${<text>}; ${<any>}#{<any>}; ${<change>}; ${(<change>) == null}|${list}${map}${names}${table}${doc}`),
 	"<any>": rules(`<boolean>; <number>; <text>; <date>; <joda>; <list>; <map>; <node>; <loose>`),
 
 	"<boolean>": rules(`true; false; yes; no; map.on; table['on']; doc.prop('on').boolValue()
@@ -71,7 +71,7 @@ var grammar = map[string][]string{
 	"<scalar>": rules(`1; 'a'; 2.5; null; true; count; list[0]; 'x'`),
 	"<loose>": rules(`null; nothing; unset; map.zz; nothing.a; list[9]; <list>[<index>]; <map>[<key>]; <map>.get(<key>); execution.getVariable(<name>)
 		<map>.getOrDefault(<key>, <scalar>)`),
-	"<change>": rules(`absent; absent.run(); (<any>).foo; (<any>).foo(<any>); nothing.foo(); (<loose>).toString(); foo(); now(1); <list>.get(<index>)
+	"<change>": rules(`blob; upload; markup; absent; absent.run(); (<any>).foo; (<any>).foo(<any>); nothing.foo(); (<loose>).toString(); foo(); now(1); <list>.get(<index>)
 		<node>.value(); <node>.stringValue(); <node>.elements(); <node>.prop(<key>); <node>.prop(<key>, <any>); <node>.deleteProp(<key>)
 		<node>.append(<any>); <node>.removeAt(<index>); <node>.insertAt(<index>, <scalar>); <node>.indexOf(<scalar>); S(<any>); JSON(<text>)
 		list.add(<any>); names.add(<text>); list.remove(<index>); names.set(<index>, <text>); map.put(<key>, <scalar>); table.remove(<key>)
