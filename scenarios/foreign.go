@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"runtime/debug"
 	"strings"
+	"time"
 
 	"github.com/taskrig/taskrig/internal/bubble"
 	"github.com/taskrig/taskrig/internal/faults"
+	"github.com/taskrig/taskrig/internal/report"
 )
 
 // Go runs a foreign worker, one built on [Scenario.Client] or
@@ -62,5 +64,7 @@ func (s *Scenario) panicInForeignWorker(d *faults.Delivery) {
 	if strings.Contains(string(debug.Stack()), "(*Scenario).runForeign(") {
 		panic(injectedPanic{d})
 	}
+	s.log.Note(time.Now(), report.Note, &d.Task.InstanceID,
+		"the panic is played as a crash: on a goroutine of the worker's own, it could end the test binary")
 	s.faults.Crash(d)
 }
