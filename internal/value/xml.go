@@ -14,7 +14,7 @@ func ParseXML(document string) (Value, error) {
 	root, plain := readXML(document)
 	switch {
 	case root == nil:
-		return Value{}, Throw("org.camunda.spin.xml.SpinXmlElementException", "SPIN/DOM-XML-01009 Unable to parse input into DOM document")
+		return Value{}, Throw("org.camunda.spin.xml.SpinXmlDataFormatException", "SPIN/DOM-XML-01009 Unable to parse input into DOM document")
 	case !plain || strings.Contains(document, "<![CDATA["):
 		return OfXML(document), nil
 	}
@@ -72,8 +72,16 @@ var (
 func qualified(name xml.Name) string { return strings.TrimPrefix(name.Space+":"+name.Local, ":") }
 
 func (e *element) write(out *strings.Builder, indent string) {
-	order := func(a xml.Attr) string { // declarations of namespaces come first
-		return strings.Replace(" "+qualified(a.Name), " xmlns", "\x00", 1)
+	own := strings.TrimSuffix("xmlns:"+e.Name.Space, ":")
+	order := func(a xml.Attr) string { // namespaces come first, and the element's own before those
+		switch name := qualified(a.Name); {
+		case name == own:
+			return ""
+		case strings.HasPrefix(name, "xmlns"):
+			return " " + name
+		default:
+			return name
+		}
 	}
 	slices.SortFunc(e.Attr, func(a, b xml.Attr) int { return strings.Compare(order(a), order(b)) })
 	out.WriteString(indent + "<" + qualified(e.Name))
