@@ -66,7 +66,7 @@ func (r *Runtime) write(scope Scope, name string, object value.Value, local bool
 		return value.InVariable(name, err)
 	}
 	if r.Mutable && isContainer(object) {
-		r.copies = slices.DeleteFunc(r.copies, func(c workingCopy) bool { return c.name == name && value.Equal(c.variable, variable) })
+		r.copies = slices.DeleteFunc(r.copies, func(c workingCopy) bool { return c.name == name })
 		r.copies = append(r.copies, workingCopy{scope, name, variable, object})
 	}
 	return scope.SetVariable(name, variable, local)

@@ -142,15 +142,11 @@ func nodeMethods() methods {
 }
 
 func elements(c call) (value.Value, error) {
-	items, ok := c.this.Content().Items()
-	if !ok {
+	array := c.this.Content().Collection()
+	if array == nil {
 		return wrongType("SpinList", c.this)
 	}
-	nodes := make([]value.Value, len(items))
-	for i, item := range items {
-		nodes[i] = item.AsNode()
-	}
-	return value.OfCollection("org.camunda.spin.impl.SpinListImpl", nodes), nil
+	return value.OfCollection("org.camunda.spin.impl.SpinListImpl", array.Nodes(!c.Mutable)), nil
 }
 
 type finder func([]value.Value, func(value.Value) bool) int

@@ -113,6 +113,16 @@ func TestChangesLeaveEarlierValuesAlone(t *testing.T) {
 	scope := newScope()
 	list, doc := scope.Variables["list"], scope.Variables["doc"]
 	before := list.String() + doc.String()
+	const lines = "${doc.prop('lines').elements()}"
+	for _, step := range [][2]string{
+		{lines, `[{"n":1}]`},
+		{"${doc.prop('lines').elements().clear()}${doc.prop('lines').append(2).elements()}", `[{"n":1}, 2]`},
+		{lines, `[{"n":1}]`},
+	} {
+		if got, err := eval(step[0], scope); got.String() != step[1] {
+			t.Errorf("%s gave %v, %v; want %s", step[0], got, err, step[1])
+		}
+	}
 	if _, err := eval("${list.add(2)}${list['add'](3)}${doc.prop('order').prop('total', 0)}", scope); err != nil {
 		t.Fatal(err)
 	}
