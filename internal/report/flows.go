@@ -1,6 +1,10 @@
 package report
 
-import "github.com/taskrig/taskrig/internal/bpmn"
+import (
+	"slices"
+
+	"github.com/taskrig/taskrig/internal/bpmn"
+)
 
 // flowsTaken infers the sequence flows of a path, since Camunda's history has
 // none. Each visit that ended offers a token to its outgoing flows, and each
@@ -16,9 +20,9 @@ func flowsTaken(process *bpmn.Process, path []Visit) []string {
 			if e == nil {
 				continue
 			}
-			if len(e.Incoming) > 1 == merges {
-				if flow := t.take(e); flow != nil {
-					markTaken(taken, flow)
+			if ways := waysIn(e); len(ways) > 1 == merges {
+				if flow := t.take(ways); flow != nil {
+					markTaken(taken, flow, e)
 				}
 			}
 			// An event-based gateway is cancelled by the very event that it waited for.
@@ -38,8 +42,30 @@ func flowsTaken(process *bpmn.Process, path []Visit) []string {
 	return ids
 }
 
-// markTaken marks a flow and any other between the same two elements: history cannot tell them apart.
-func markTaken(taken []bool, flow *bpmn.Flow) {
+// waysIn returns the flows that lead to an element. History leaves out link
+// events, so the flows into a link stand for the flow out of it.
+func waysIn(e *bpmn.Element) []*bpmn.Flow {
+	fromLink := func(flow *bpmn.Flow) bool { return flow.Source.Trigger() == bpmn.Link }
+	if !slices.ContainsFunc(e.Incoming, fromLink) {
+		return e.Incoming
+	}
+	ways := slices.Clone(e.Incoming)
+	for _, flow := range e.Incoming {
+		if fromLink(flow) {
+			ways = append(ways, flow.Source.Incoming...)
+		}
+	}
+	return ways
+}
+
+// markTaken marks the way by which e was entered, and any other flow between
+// the same two elements: history cannot tell them apart.
+func markTaken(taken []bool, flow *bpmn.Flow, e *bpmn.Element) {
+	for _, fromLink := range e.Incoming {
+		if flow.Target != e && fromLink.Source == flow.Target {
+			taken[fromLink.Index] = true
+		}
+	}
 	for _, twin := range flow.Target.Incoming {
 		if twin.Source == flow.Source {
 			taken[twin.Index] = true
@@ -54,9 +80,9 @@ type tokens struct {
 
 // take returns the flow by which an element was entered, or nil. A flow that is
 // always taken wins over one that may have been, and then the latest offer wins.
-func (t *tokens) take(e *bpmn.Element) *bpmn.Flow {
+func (t *tokens) take(ways []*bpmn.Flow) *bpmn.Flow {
 	var best *bpmn.Flow
-	for _, flow := range e.Incoming {
+	for _, flow := range ways {
 		switch {
 		case t.latest(flow) < 0:
 		case best == nil, isCertain(flow) && !isCertain(best), isCertain(flow) == isCertain(best) && t.latest(flow) > t.latest(best):

@@ -33,6 +33,11 @@ func (r *instanceRecord) trace(process *bpmn.Process, events []Event) {
 		}
 	}
 	r.Flows = flowsTaken(process, r.Path)
+	for _, e := range process.Elements {
+		if r.Visits[e.ID] == 0 && r.implies(e) {
+			r.Elements = append(r.Elements, e.ID)
+		}
+	}
 	for _, event := range events {
 		if task := process.Element(event.Element); task != nil && task.External() != nil {
 			r.addModes(task, event)
@@ -43,6 +48,17 @@ func (r *instanceRecord) trace(process *bpmn.Process, events []Event) {
 			delete(r.Visits, id)
 		}
 	}
+}
+
+// implies reports whether the path passed one of the two kinds of event that history leaves out.
+func (r *instanceRecord) implies(e *bpmn.Element) bool {
+	switch {
+	case e.Trigger() == bpmn.Link:
+		return slices.ContainsFunc(e.Outgoing, func(flow *bpmn.Flow) bool { return slices.Contains(r.Flows, flow.ID) })
+	case e.Trigger() == bpmn.Compensation && e.Kind == bpmn.BoundaryEvent:
+		return e.Host != nil && e.Host.CompensationHandler != nil && r.Visits[e.Host.CompensationHandler.Inner().ID] > 0
+	}
+	return false
 }
 
 func (r *instanceRecord) addModes(task *bpmn.Element, event Event) {

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 	"unicode/utf8"
 
@@ -87,8 +88,11 @@ func (e *encoder) scenario(s Scenario) error {
 		eventsOf[event.Instance] = append(eventsOf[event.Instance], event)
 	}
 	r := &scenarioRecord{Scenario: s}
-	r.Timeline = abridged(s.Timeline)
-	for _, instance := range s.Instances {
+	positions := map[string]string{}
+	for i, instance := range s.Instances {
+		if len(s.Instances) > 1 {
+			positions[instance.ID] = strconv.Itoa(i + 1)
+		}
 		traced := instanceRecord{Instance: instance, Model: modelOf[instance.Process]}
 		if traced.Model != "" {
 			traced.trace(e.models[traced.Model].Process(instance.Process), eventsOf[instance.ID])
@@ -98,6 +102,11 @@ func (e *encoder) scenario(s Scenario) error {
 			traced.Variables[name] = clipped(value)
 		}
 		r.Instances = append(r.Instances, traced)
+	}
+	// The page numbers the instances, which is shorter than their ids and easier to read.
+	r.Timeline = abridged(s.Timeline)
+	for i, event := range r.Timeline {
+		r.Timeline[i].Instance = positions[event.Instance]
 	}
 	return e.write(record{Scenario: r})
 }

@@ -8,7 +8,8 @@ function load(text) {
     if (record.model && !data.models.has(record.model.id)) data.models.set(record.model.id, indexModel(record.model));
     if (record.scenario) addScenario(data, record.suite, record.scenario);
   }
-  data.models = new Map([...data.models].sort(([, a], [, b]) => a.title.localeCompare(b.title)));
+  const byTitle = (map) => new Map([...map].sort(([, a], [, b]) => a.title.localeCompare(b.title)));
+  Object.assign(data, { models: byTitle(data.models), sweeps: byTitle(data.sweeps) });
   data.failed = [...data.scenarios.values()].filter((scenario) => scenario.failed);
   return data;
 }

@@ -44,7 +44,9 @@ function pathPaint(model, instance) {
   return (id) => {
     if (!model.targets.has(id)) return;
     const badge = visits.has(id) && `${number(visits.get(id))}×`;
-    if (instance.incidents?.includes(id)) return { tone: "bad", badge: "incident", tip: id };
+    if ([model.targets.get(id), ...(model.targets.get(id).inside ?? [])].some((target) => instance.incidents?.includes(target.id))) {
+      return { tone: "bad", badge: "incident", tip: id };
+    }
     if (instance.waiting?.includes(id)) return { tone: "waiting", badge, tip: id };
     return { tone: passed.has(id) ? "good" : "idle", badge, tip: id };
   };
@@ -52,11 +54,14 @@ function pathPaint(model, instance) {
 
 const eventTones = { completed: "good", retried: "warn", incident: "bad", "bpmn-error": "thrown", "lock-expired": "warn", fault: "bad", delivered: "waiting" };
 
-function timeline(events, reveal) {
-  return table(["Time", "", "Element", "What happened"], events, (event) => row(
+function timeline(scenario, shown, reveal) {
+  const elsewhere = (event) => event.instance && event.instance - 1 !== shown;
+  return table(["Time", "", "Element", "What happened"], scenario.timeline, (event) => row(
     h("span.time", null, "+" + duration(event.at)),
     event.kind && chip(eventTones[event.kind] ?? "idle", event.kind.replace("-", " ").replace("bpmn", "BPMN")),
-    event.element && h("button.link", { onclick: () => reveal(event.element) }, event.element),
+    elsewhere(event)
+      ? h("a.muted", { href: address("scenario", scenario.key, event.instance - 1) }, `${event.element ?? ""} in instance ${event.instance}`)
+      : event.element && h("button.link", { onclick: () => reveal(event.element) }, event.element),
     h("span.verbatim", null, event.text),
   ), 250);
 }
@@ -80,10 +85,10 @@ function scenarioPage(key, position = 0) {
       model && h("a", { href: address("model", model.id) }, model.title),
       sweep && [h("a", { href: address("sweep", sweep.key) }, "its sweep"), `ending: ${scenario.case.ending}`])),
     scenario.failure && h("pre.card.failure", null, scenario.failure),
-    scenario.case?.rerun && h("pre.card.command", { title: "Runs this case alone" }, scenario.case.rerun),
+    scenario.case?.rerun && !scenario.failure && h("pre.card.command", { title: "Runs this case alone" }, scenario.case.rerun),
     scenario.instances.length > 1 && instancePicker(scenario, instance),
     drawn,
-    scenario.timeline.length > 0 && section("Timeline", timeline(scenario.timeline, (id) => drawn?.reveal(id))),
+    scenario.timeline.length > 0 && section("Timeline", timeline(scenario, Number(position), (id) => drawn?.reveal(id))),
     variables.length > 0 && section("Variables", table(["Name", "Value"], variables, ([name, value]) => row(code(name), h("span.verbatim", null, value)))),
   ];
 }

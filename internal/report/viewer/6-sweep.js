@@ -4,6 +4,8 @@ function endingTone(scenario) {
   return tones.find(([words]) => words.test(scenario.case.ending))?.[1] ?? "idle";
 }
 
+const hasFindings = (sweep) => sweep.cases.some((scenario) => scenario.failed);
+
 function sweepSummary(sweep) {
   const findings = sweep.cases.filter((scenario) => scenario.failed).length;
   return findings ? chip("bad", counted(findings, "finding")) : chip("good", "no findings");
@@ -16,11 +18,14 @@ function matrix(sweep) {
     h("a.cell." + endingTone(scenario), { href: address("scenario", scenario.key), title: `${task}: ${fault}` },
       scenario.failed && "✗ ", scenario.case.ending,
       scenario.case.repeats > 0 && h("b", { title: `${counted(scenario.case.repeats, "side effect")} repeated` }, ` ↻${scenario.case.repeats}`))));
-  // The longer axis runs down the page.
-  const [down, across, at] = tasks.length > faults.length ? [tasks, faults, cell] : [faults, tasks, (fault, task) => cell(task, fault)];
+  const models = [...new Set(sweep.cases.flatMap((scenario) => scenario.instances.map((instance) => data.models.get(instance.model))))];
+  const heading = (task) => {
+    const name = models.find((model) => model?.targets.has(task))?.targets.get(task).name;
+    return h("th", { scope: "col" }, name && h("", null, name), h("small", null, task));
+  };
   return h(".card.matrix", null, h("table", null,
-    h("thead", null, h("tr", null, h("th"), across.map((column) => h("th", { scope: "col" }, column)))),
-    h("tbody", null, down.map((line) => h("tr", null, h("th", { scope: "row" }, line), across.map((column) => at(line, column)))))));
+    h("thead", null, h("tr", null, h("th"), tasks.map(heading))),
+    h("tbody", null, faults.map((fault) => h("tr", null, h("th", { scope: "row" }, fault), tasks.map((task) => cell(task, fault)))))));
 }
 
 function sweepPage(key) {

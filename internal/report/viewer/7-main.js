@@ -11,8 +11,8 @@ function overviewPage() {
         troubled.length ? chip("bad", `${number(troubled.length)} ${trouble}`) : chip("good", `none ${trouble}`)),
       coverageCards(models)),
     troubled.length > 0 && section(data.live ? "Incidents" : "Failed", scenarioTable(troubled, 10)),
-    sweeps.length > 0 && section("Sweeps", table(["", "Sweep", "Cases"], sweeps,
-      (sweep) => row(sweepSummary(sweep), h("a", { href: address("sweep", sweep.key) }, sweep.title), number(sweep.cases.length)))),
+    sweeps.length > 0 && section("Sweeps", table(["", "Sweep", "Cases"], sweeps.sort((a, b) => hasFindings(b) - hasFindings(a)),
+      (sweep) => row(sweepSummary(sweep), h("a", { href: address("sweep", sweep.key) }, sweep.title), number(sweep.cases.length)), 10)),
     section("Models", models.length ? h(".models", null, models.map(modelCard)) : h("p.muted", null, "Nothing is deployed.")),
   ];
 }
@@ -24,10 +24,10 @@ function navigation() {
     h("a.brand", { href: "#/" }, "taskrig"),
     link("#/", "Overview"),
     link(address("scenarios"), data.live ? "Instances" : "Scenarios", data.failed.length ? chip("bad", `${number(data.failed.length)} failed`) : note(number(data.scenarios.size))),
-    data.sweeps.size > 0 && h("h2", null, "Sweeps"),
-    [...data.sweeps.values()].map((sweep) => link(address("sweep", sweep.key), sweep.title, sweep.cases.some((s) => s.failed) ? chip("bad", "✗") : note(number(sweep.cases.length)))),
     h("h2", null, "Models"),
     [...data.models.values()].map((model) => link(address("model", model.id), model.title, note(percent(coverage([model])[0])))),
+    data.sweeps.size > 0 && h("h2", null, "Sweeps"),
+    [...data.sweeps.values()].map((sweep) => link(address("sweep", sweep.key), sweep.title, hasFindings(sweep) ? chip("bad", "✗") : note(number(sweep.cases.length)))),
   ];
 }
 

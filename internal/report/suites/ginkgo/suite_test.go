@@ -1,8 +1,8 @@
+// This suite holds a coverage floor under Ginkgo. Run it with ginkgo -p too.
 package suite_test
 
 import (
 	"context"
-	"os"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -20,7 +20,7 @@ func TestOrder(t *testing.T) {
 var floor = scenarios.NewCoverageFloor(scenarios.Coverage{Elements: 100, Flows: 100, FailureModes: 75})
 
 var _ = ReportAfterSuite("coverage", func(report Report) {
-	if report.PreRunStats.SpecsWillRun == report.PreRunStats.TotalSpecs { // not in a focused run
+	if report.PreRunStats.SpecsThatWillRun == report.PreRunStats.TotalSpecs { // not in a focused run
 		Expect(floor.Check()).To(Succeed())
 	}
 })
@@ -33,11 +33,7 @@ func happyPath(s *scenarios.Scenario) {
 }
 
 var _ = Describe("An order", func() {
-	model := scenarios.Deploy("../order.bpmn")
+	model := scenarios.Deploy("../../testdata/order.bpmn")
 	It("is shipped", func() { happyPath(scenarios.New(GinkgoT(), model)) })
-
-	if os.Getenv("NO_SWEEP") == "" {
-		// A serial spec runs on the first process, after the others have ended.
-		It("survives every fault", Serial, func() { scenarios.Sweep(GinkgoT(), happyPath, model) })
-	}
+	It("survives every fault", func() { scenarios.Sweep(GinkgoT(), happyPath, model) })
 })
