@@ -19,10 +19,10 @@ import (
 const base = "http://camunda.test/engine-rest"
 
 // answering returns a client whose every request gets responder's answer.
-func answering(url string, responder httpmock.Responder, options ...engine.Option) *engine.Client {
+func answering(url string, responder httpmock.Responder) *engine.Client {
 	transport := httpmock.NewMockTransport()
 	transport.RegisterNoResponder(responder)
-	return engine.NewClient(url, append(options, engine.HTTPClient(&http.Client{Transport: transport}))...)
+	return engine.NewClient(url, engine.HTTPClient(&http.Client{Transport: transport}))
 }
 
 type sent struct {

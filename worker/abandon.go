@@ -36,12 +36,8 @@ func (d *delivery) returned(c *call) {
 		return
 	}
 	delete(s.abandoned, d.task.ID)
-	wasStuck := d.topic.stuck()
 	d.topic.abandoned--
-	if wasStuck && !d.topic.stuck() {
-		d.lane.poll = nil // it lacks this topic
-		d.lane.advance()
-	}
+	d.lane.advance()
 }
 
 // outwaitHungRun gives an abandoned run of the same task a moment to return, as

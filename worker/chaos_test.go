@@ -73,7 +73,7 @@ func TestUnderChaosEveryTaskEndsWellAndNoResultIsLost(t *testing.T) {
 			bubble(t, func(r *rig) {
 				c := &chaos{rig: r, random: rand.New(rand.NewPCG(seed, 0)), running: map[string]bool{}, settled: map[string]bool{}}
 				r.tamperWith("", -1, c.wire)
-				w := r.newWorker(worker.Concurrency(1+c.roll(4)), worker.Timeout(2*time.Minute), worker.LongPoll(2*time.Minute),
+				w := r.newWorker(worker.Concurrency(1+c.roll(6)), worker.Timeout(2*time.Minute), worker.LongPoll(2*time.Minute),
 					worker.Retries(retrycycle.MustParse("PT0S,PT1S,PT2M")))
 				w.Handle("a", c.handle)
 				w.Handle("b", c.handle)

@@ -24,7 +24,7 @@ type fetchKind uint8
 
 const (
 	greeting fetchKind = iota // all topics, at the start and after a failure
-	longPoll                  // all topics, while none has a backlog
+	longPoll                  // all topics while none has a backlog, or those for the spare slot
 	backlog                   // one busy topic
 	probe                     // the topics that are not busy, while others are
 )
@@ -53,10 +53,12 @@ func (f *fetch) book(n int) {
 	l := f.lane
 	switch f.kind {
 	case longPoll:
-		if n > 0 {
-			l.poll = f
-		} else if l.poll == f {
-			l.poll = nil
+		for _, sub := range f.topics {
+			if n > 0 {
+				sub.poll = f
+			} else if sub.poll == f {
+				sub.poll = nil
+			}
 		}
 		return
 	case backlog:
@@ -111,11 +113,11 @@ func (f *fetch) send() ([]engine.ExternalTask, error) {
 	for i, sub := range f.topics {
 		request.Topics[i] = sub.Topic
 	}
-	// A long poll ends with the stop, at the price of a task that it may yet
-	// lock. Any other fetch is about to be answered, and is waited for.
+	// A stop waits a moment for a fetch that is about to be answered, and for a
+	// long poll only while it drains anyway.
 	parent := s.alive
 	if f.kind == longPoll {
-		parent, request.Wait = s.fetching, s.config.longPoll
+		parent, request.Wait = s.polling, s.config.longPoll
 	}
 	ctx, cancel := context.WithTimeout(parent, request.Wait+fetchTimeout)
 	defer cancel()

@@ -213,12 +213,36 @@ func TestTasksThatWaitKeepTheirLocks(t *testing.T) {
 func TestABusyTopicDoesNotStarveAnother(t *testing.T) {
 	bubble(t, func(r *rig) {
 		r.startMany(200, "work")
-		w, _ := r.work(taking(10*time.Second), worker.Concurrency(4))
+		w, _ := r.work(taking(10*time.Second), worker.Concurrency(3))
 		w.Handle("rare", taking(time.Second))
 		r.advance(time.Second)
 		r.startMany(10, "rare")
 		r.advance(20 * time.Second)
 		r.Expect(r.tasks()).To(HaveEach(HaveField("TopicName", "work")))
+	})
+}
+
+func TestTheLastSlotIsKeptForATopicThatHasNone(t *testing.T) {
+	bubble(t, func(r *rig) {
+		var running gauge
+		w := r.newWorker(worker.Concurrency(4))
+		w.Use(running.around)
+		w.Handle("slow", taking(5*time.Minute))
+		w.Handle("quick", taking(time.Second))
+		r.startMany(9, "slow")
+		r.run(w)
+		for range 3 {
+			r.advance(time.Minute)
+			r.Expect(w.Health().Running).To(Equal(3))
+			r.startMany(2, "quick")
+			r.advance(2 * time.Second)
+			r.Expect(r.tasks()).To(HaveLen(9))
+		}
+		r.advance(13 * time.Minute)
+		r.Expect(r.tasks()).To(BeEmpty())
+		r.Expect(running.peak).To(Equal(4))
+		r.startMany(1, "slow")
+		r.Expect(w.Health().Running).To(Equal(1))
 	})
 }
 

@@ -10,10 +10,8 @@ const (
 	// asked for, from the fetch to the end of the report.
 	holdFactor = 4
 
-	// Handlers are slow, and nothing is fetched ahead for them, if they take
-	// this long or this many round trips.
-	slowHandler    = 500 * time.Millisecond
-	slowRoundTrips = 8
+	// With fewer slots, a spare one would cost too large a share.
+	minSlotsToSpare = 4
 
 	// probeInterval is how often a lane with a backlog asks for its other topics.
 	probeInterval = 100 * time.Millisecond
@@ -33,7 +31,6 @@ type lane struct {
 	held    int // deliveries in any stage
 	asked   int // tasks that fetches under way may bring, long polls aside
 
-	poll      *fetch // the long poll that covers all topics
 	probing   bool
 	nextProbe time.Time
 	roundTrip time.Duration
@@ -44,22 +41,9 @@ type lane struct {
 	backoff  backoff
 }
 
-// A subscription is a topic within a session.
-type subscription struct {
-	*topic
-	lane      *lane
-	load      int // tasks asked for, waiting or running
-	abandoned int
-	dueAt     time.Time // when one of the worker's own retries last fell due
-
-	handlerTime time.Duration
-	measured    bool
-}
-
 func (l *lane) add(t *topic) *subscription {
 	sub := &subscription{topic: t, lane: l}
 	l.topics = append(l.topics, sub)
-	l.poll = nil
 	return sub
 }
 
@@ -90,36 +74,55 @@ func (l *lane) nextFetch() *fetch {
 	}
 	ahead := busy.ahead()
 	n := l.room(ahead)
-	if n < 1 || (l.asked > 0 && n < l.slots/2) { // let small batches grow
+	if ahead == 0 && (n > 1 || busy.load > 0) && l.sparesASlot(busy) {
+		n--
+	}
+	switch {
+	case n < 1:
+		return l.fetchAll() // for the spare slot, if that is free
+	case l.asked > 0 && n < l.slots/2: // let small batches grow
 		return nil
 	}
-	if l.poll == nil && !l.probing && len(l.busy) < len(l.topics) && !time.Now().Before(l.nextProbe) {
-		if others := l.fetchable(l.busy); len(others) > 0 {
+	if !l.probing && len(l.busy) < len(l.topics) && !time.Now().Before(l.nextProbe) {
+		if others := l.topicsThat(func(sub *subscription) bool { return !sub.busy && sub.poll == nil }); len(others) > 0 {
 			return &fetch{lane: l, kind: probe, topics: others, limit: 1, ahead: ahead > 0}
 		}
 	}
-	l.setBusy(busy, false)
+	l.setBusy(busy, false) // to the end of the line
 	l.setBusy(busy, true)
 	return &fetch{lane: l, kind: backlog, topics: []*subscription{busy}, limit: n, ahead: ahead > 0}
 }
 
-// fetchAll asks for every topic. Until the engine has answered it does so
-// without a long poll, so that Health soon knows.
+// fetchAll asks for every topic that may have a slot. Until the engine has
+// answered it does so without a long poll, so that Health soon knows.
 func (l *lane) fetchAll() *fetch {
 	n := l.room(0)
-	if n < 1 || l.asked > 0 || (l.poll != nil && l.answered) {
+	if n < 1 || l.asked > 0 {
 		return nil
 	}
-	f := &fetch{lane: l, kind: greeting, topics: l.fetchable(nil), limit: n}
-	switch {
-	case len(f.topics) == 0:
+	spare := l.sparesASlot(nil)
+	wanted := func(sub *subscription) bool { return !sub.stuck() && (n > 1 || !spare || sub.load == 0) }
+	if !slices.ContainsFunc(l.topics, func(sub *subscription) bool { return wanted(sub) && (sub.poll == nil || !l.answered) }) {
 		return nil
+	}
+	f := &fetch{lane: l, kind: greeting, topics: l.topicsThat(wanted), limit: n}
+	if spare {
+		f.limit = max(n-1, 1)
+	}
+	switch {
 	case l.answered:
 		f.kind = longPoll
 	case l.err != nil:
 		f.limit = 1 // the size of the batch may have been the trouble
 	}
 	return f
+}
+
+// sparesASlot reports whether the last slot is kept for a topic, other than
+// asking, that has none. Slow handlers could otherwise shut it out for minutes.
+func (l *lane) sparesASlot(asking *subscription) bool {
+	return l.slots >= minSlotsToSpare && len(l.topics) > 1 &&
+		slices.ContainsFunc(l.topics, func(sub *subscription) bool { return sub != asking && sub.load == 0 && !sub.stuck() })
 }
 
 // room is how many more tasks to ask for, if ahead of them may wait for a slot.
@@ -137,44 +140,17 @@ func (l *lane) leastServed() *subscription {
 	return least
 }
 
-func (l *lane) fetchable(except []*subscription) []*subscription {
-	return slices.DeleteFunc(slices.Clone(l.topics), func(sub *subscription) bool {
-		return sub.stuck() || slices.Contains(except, sub)
-	})
+func (l *lane) topicsThat(match func(*subscription) bool) []*subscription {
+	return slices.DeleteFunc(slices.Clone(l.topics), func(sub *subscription) bool { return sub.stuck() || !match(sub) })
 }
 
 func (l *lane) setBusy(sub *subscription, busy bool) {
-	switch i := slices.Index(l.busy, sub); {
-	case busy && i < 0:
-		l.busy = append(l.busy, sub)
-	case !busy && i >= 0:
-		l.busy = slices.Delete(l.busy, i, i+1)
-	}
-}
-
-// ahead is how many tasks the slots get through while one batch gathers and the
-// next travels.
-func (sub *subscription) ahead() int {
-	l := sub.lane
-	if !sub.measured || sub.handlerTime >= min(slowHandler, slowRoundTrips*l.roundTrip) {
-		return 0
-	}
-	rounds := 2 * float64(l.roundTrip) / float64(max(sub.handlerTime, 1))
-	return int(float64(l.slots) * min(rounds, holdFactor))
-}
-
-// measure follows a handler that slows down faster than one that speeds up.
-func (sub *subscription) measure(took time.Duration) {
 	switch {
-	case !sub.measured:
-		sub.handlerTime, sub.measured = took, true
-	case took > sub.handlerTime:
-		sub.handlerTime += (took - sub.handlerTime) / 2
+	case sub.busy == busy:
+	case busy:
+		l.busy = append(l.busy, sub)
 	default:
-		sub.handlerTime += (took - sub.handlerTime) / 8
+		l.busy = without(l.busy, sub)
 	}
+	sub.busy = busy
 }
-
-// stuck reports whether so many of the topic's handlers hang that its tasks are
-// better left to other replicas. This bounds abandoned goroutines.
-func (sub *subscription) stuck() bool { return sub.abandoned >= max(2*sub.lane.slots, 32) }

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -47,18 +46,18 @@ func TestLostRenewalsAreRepeatedInTime(t *testing.T) {
 
 func TestTheContextEndsWhenTheLockExpiresOutOfReach(t *testing.T) {
 	bubble(t, func(r *rig) {
-		var cause atomic.Value
+		causes := make(chan error, 1)
 		r.work(func(ctx context.Context, _ *worker.Task) error {
 			if r.runs.Load() == 1 {
 				<-ctx.Done()
-				cause.Store(context.Cause(ctx))
+				causes <- context.Cause(ctx)
 			}
 			return ctx.Err()
 		})
 		r.start("plain", nil)
 		r.tamperWith("", -1, neverAnswer)
 		r.advance(time.Minute)
-		r.Expect(cause.Load()).To(MatchError(worker.ErrLockLost))
+		r.Expect(causes).To(Receive(MatchError(worker.ErrLockLost)))
 		r.mend()
 		r.advance(time.Minute)
 		r.expectCompletedAfter(2)

@@ -62,8 +62,8 @@ func ForTopic(name string, options ...TopicOption) Option {
 }
 
 // Concurrency is how many handlers run at once. The worker's, 16 by default, is
-// shared fairly by its topics. A topic with its own takes no part in that: it
-// has n slots to itself.
+// shared by its topics; of four slots or more, the last is kept for a topic that
+// has none. A topic with its own Concurrency has n slots to itself, on top of those.
 func Concurrency(n int) TopicOption {
 	return topicOption(func(t *topicConfig) { t.concurrency, t.ownSlots = n, true })
 }

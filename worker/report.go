@@ -120,10 +120,8 @@ func (r *reporter) gone(cause error) outcome {
 	if r.inDoubt != nil && !r.inDoubt.isFailure() && errors.Is(cause, ErrTaskCancelled) {
 		return *r.inDoubt
 	}
-	r.session.mu.Lock()
-	defer r.session.mu.Unlock()
 	if errors.Is(cause, ErrTaskCancelled) {
-		r.again = nil
+		r.forgetAgain()
 	}
 	return outcome{kind: Lost, message: cause.Error()}
 }
@@ -142,6 +140,7 @@ func (r *reporter) refused(err error) outcome {
 // release hands the task to other workers at once. The engine unlocks whoever
 // holds it, so this is tried only while the lock is surely this worker's, and once.
 func (d *delivery) release() outcome {
+	d.forgetAgain()
 	var err error
 	if d.counted {
 		err = d.setCrashCount(d.crashes)

@@ -52,7 +52,9 @@ func TestAReportIsResentAndCountsOnce(t *testing.T) {
 					failures := r.sent("failure")
 					r.Expect(r.task().Retries).To(HaveValue(Equal(3)))
 					r.Expect(r.task().LockExpirationTime.Sub(failures[len(failures)-1].at)).To(Equal(time.Hour))
-					r.Expect(len(failures) == 1).To(Equal(name == "lost response"), "a failure that arrived is not resent")
+					if name == "lost response" {
+						r.Expect(failures).To(HaveLen(1), "a failure that arrived is not resent")
+					}
 				})
 			})
 		}

@@ -60,10 +60,10 @@ type (
 	tampering func(q request, pass answer) (*http.Response, error)
 )
 
-func bubble(t *testing.T, test func(r *rig), options ...fake.Option) {
+func bubble(t *testing.T, test func(r *rig)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		r := &rig{WithT: NewWithT(t), t: t, engine: fake.New(options...)}
+		r := &rig{WithT: NewWithT(t), t: t, engine: fake.New()}
 		t.Cleanup(func() { r.engine.Close() })
 		r.operator = clientOn(r.engine)
 		_, err := r.operator.Deploy(t.Context(), models())

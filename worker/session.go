@@ -14,6 +14,11 @@ const (
 	reportGrace  = 3 * time.Second
 )
 
+// pollGrace is how long a long poll outlives a drain. Camunda locks tasks for a
+// poll whose caller has gone, such as those that follow the last completions.
+// While the poll is open, the worker gets them and can unlock them.
+const pollGrace = 200 * time.Millisecond
+
 // A session is one call of Run. No goroutine steers it: each event takes mu,
 // updates the counts, and starts whatever has become possible.
 type session struct {
@@ -22,12 +27,13 @@ type session struct {
 
 	// A stop ends these one after the other. A kill ends them all at once.
 	fetching context.Context
+	polling  context.Context // long polls that were under way stay open
 	handling context.Context // the parent of the handlers' contexts
 	awaiting context.Context // handlers are still waited for
 	alive    context.Context // requests may be sent
 
-	stop, abandonHandlers context.CancelFunc
-	cancelHandlers, kill  context.CancelCauseFunc
+	stop, endPolls, abandonHandlers context.CancelFunc
+	cancelHandlers, kill            context.CancelCauseFunc
 
 	crew    crew // all goroutines but the handlers', which may hang
 	models  modelCache
@@ -57,6 +63,7 @@ func newSession(ctx context.Context, w *Worker) *session {
 	}
 	s.fetching, s.stop = context.WithCancel(ctx)
 	s.alive, s.kill = context.WithCancelCause(context.WithoutCancel(ctx))
+	s.polling, s.endPolls = context.WithCancel(s.alive)
 	s.handling, s.cancelHandlers = context.WithCancelCause(s.alive)
 	s.awaiting, s.abandonHandlers = context.WithCancel(s.alive)
 	s.crew.work, s.crew.dismiss = make(chan func()), s.fetching.Done()
@@ -96,6 +103,9 @@ func (s *session) laneFor(t *topic) *lane {
 func (s *session) drain() {
 	s.mu.Lock() // whoever locks after this sees the stop, and starts no goroutine
 	s.draining = true
+	if len(s.inHand) == 0 {
+		s.endPolls()
+	}
 	for _, timer := range s.retries {
 		timer.Stop()
 	}

@@ -117,10 +117,20 @@ func (d *delivery) finish(o outcome) {
 	if o.kind == Retried {
 		s.watchRetry(d, o.due)
 	}
-	if again := d.again; again != nil && (o.kind == Lost || (o.kind == Retried && o.shownBy(again.task))) {
+	if again := d.again; again != nil && (o.kind == Lost || o.kind == Released || (o.kind == Retried && o.shownBy(again.task))) {
 		s.admit(again)
 	}
+	if s.draining && len(s.inHand) == 0 {
+		time.AfterFunc(pollGrace, s.endPolls)
+	}
 	s.advance(d)
+}
+
+// forgetAgain drops a further fetch of the task, whose lock is void by now.
+func (d *delivery) forgetAgain() {
+	d.session.mu.Lock()
+	defer d.session.mu.Unlock()
+	d.again = nil
 }
 
 func (d *delivery) vacate() {
@@ -149,6 +159,6 @@ func (s *session) advance(d *delivery) {
 	}
 }
 
-func without(deliveries []*delivery, d *delivery) []*delivery {
-	return slices.DeleteFunc(deliveries, func(other *delivery) bool { return other == d })
+func without[T comparable](items []T, item T) []T {
+	return slices.DeleteFunc(items, func(other T) bool { return other == item })
 }

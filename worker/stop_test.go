@@ -2,11 +2,14 @@ package worker_test
 
 import (
 	"context"
+	"net/http"
+	"strings"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
 
+	"github.com/taskrig/taskrig/engine/fake"
 	"github.com/taskrig/taskrig/worker"
 )
 
@@ -63,7 +66,7 @@ func TestHowAStopEndsARunningHandler(t *testing.T) {
 				c.handler = r.hangUntilTheTestEnds
 			}
 			_, stop := r.work(c.handler)
-			r.Expect(stop()).To(Equal(c.took), name)
+			r.Expect(stop()-c.took).To(And(BeNumerically(">=", 0), BeNumerically("<=", 200*time.Millisecond)), name)
 			r.Expect(r.outcomes()).To(ConsistOf(c.want), name)
 			if c.want != worker.Completed {
 				r.Expect(r.crashCount()).To(BeZero(), name)
@@ -71,6 +74,32 @@ func TestHowAStopEndsARunningHandler(t *testing.T) {
 			}
 		})
 	}
+}
+
+// Camunda would go on locking tasks for a poll that the worker had hung up on.
+func TestADrainLeavesNoTaskToAnAbandonedPoll(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.tamperWith("fetchAndLock", -1, func(q request, _ answer) (*http.Response, error) {
+			answered := make(chan *http.Response, 1)
+			go func() {
+				request := must(http.NewRequestWithContext(r.t.Context(), http.MethodPost, fake.URL+"/external-task/fetchAndLock", strings.NewReader(q.body)))
+				request.Header.Set("Content-Type", "application/json")
+				response, _ := r.engine.RoundTrip(request) //nolint:bodyclose // the client closes it
+				answered <- response
+			}()
+			select {
+			case response := <-answered:
+				return response, nil
+			case <-q.ctx.Done():
+				return nil, q.ctx.Err()
+			}
+		})
+		_, stop := r.work(taking(time.Hour), worker.DrainTimeout(time.Second))
+		r.start("plain", nil)
+		stop()
+		r.Expect(r.locked()).To(BeZero())
+		r.Expect(r.runs.Load()).To(BeEquivalentTo(1))
+	})
 }
 
 func TestReportsAreResentDuringAStopUpToItsLimit(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"sync"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -154,12 +153,12 @@ func (s *stage) runMortal(handler func(ctx context.Context, task *worker.Task, d
 }
 
 var _ = Describe("A stop", func() {
-	It("fetches nothing more, reports what finishes, and unlocks what it had to cancel", func() {
+	It("starts nothing more, reports what finishes, and unlocks what it had to cancel", func() {
 		s := newStage("plain")
-		var cause sync.Map
+		causes := make(chan error, 2)
 		w := s.runBehind(direct, time.Second, func(ctx context.Context, task *worker.Task) error {
 			d, _ := time.ParseDuration(task.BusinessKey)
-			defer func() { cause.Store(task.BusinessKey, context.Cause(ctx)) }()
+			defer func() { causes <- context.Cause(ctx) }()
 			return scenarios.Sleep(ctx, d)
 		})
 		short, long := s.Start("plain", nil, scenarios.BusinessKey("5s")), s.Start("plain", nil, scenarios.BusinessKey("1h"))
@@ -169,13 +168,12 @@ var _ = Describe("A stop", func() {
 		s.Advance(19 * time.Second)
 		Expect(w.Health().Status).To(Equal(worker.Stopped))
 		Expect(short).To(scenarios.HaveCompleted())
-		Expect(late).To(scenarios.HaveBeenDelivered("Work", 0))
-		stopped, _ := cause.Load("1h")
-		Expect(stopped).To(MatchError(worker.ErrShutdown))
+		s.expectRuns(2)
+		Expect([]error{<-causes, <-causes}).To(HaveExactElements(Succeed(), MatchError(worker.ErrShutdown)))
 
 		s.handle(returning(nil))
 		s.Advance(time.Second)
-		Expect(long).To(And(scenarios.HaveCompleted(), Not(scenarios.HaveRetried("Work"))))
+		Expect([]*scenarios.Instance{long, late}).To(HaveEach(And(scenarios.HaveCompleted(), Not(scenarios.HaveRetried("Work")))))
 	})
 })
 

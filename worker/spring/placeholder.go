@@ -43,9 +43,10 @@ func (e *expansion) expand(text string) (string, error) {
 func closingBrace(text string) int {
 	depth := 0
 	for i, r := range text {
-		if r == '{' {
+		switch r {
+		case '{':
 			depth++
-		} else if r == '}' {
+		case '}':
 			if depth--; depth < 0 {
 				return i
 			}
