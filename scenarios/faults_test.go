@@ -116,7 +116,7 @@ func TestHTTPDependencies(t *testing.T) {
 	mock := httpmock.NewMockTransport()
 	ok := httpmock.NewStringResponder(http.StatusOK, "")
 	mock.RegisterResponder(http.MethodGet, "https://mail.example/plain", ok)
-	mock.RegisterResponder(http.MethodGet, "https://mail.example/marked", scenarios.FaultResponder("api", ok))
+	mock.RegisterResponder(http.MethodGet, "https://mail.example/marked", scenarios.FaultResponder("api", ok)) //nolint:bodyclose // no request is made here
 	for url, client := range map[string]*http.Client{
 		"https://mail.example/plain":  {Transport: scenarios.FaultTransport("api", mock)},
 		"https://mail.example/marked": {Transport: mock},

@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,6 +20,8 @@ const (
 	stuckAfter = 2 * time.Hour
 	// A lock that is renewed for longer than this belongs to a handler that hangs.
 	longestHold = 48 * time.Hour
+	// A round is a wait for news or for a lock, or a journey's step.
+	maxRounds = 200_000
 )
 
 // outlast lets virtual time pass until every journey is over, and every
@@ -31,7 +34,10 @@ func (tr *trial) outlast(journeys []*journey) {
 	}
 	lastNews := s.Now()
 	quietFrom := lastNews
-	for !s.log.Halted() {
+	for round := 0; !s.log.Halted(); round++ {
+		if round > maxRounds+100*len(journeys) {
+			tr.insist(errors.New("tasks keep coming, so the run has no end; stop the timer that makes them before the body returns"))
+		}
 		open := tr.openTasks()
 		if tr.resumeOne(journeys, open) {
 			lastNews, quietFrom = s.Now(), s.Now()

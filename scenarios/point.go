@@ -70,7 +70,7 @@ func FaultPoint(ctx context.Context, name string) error {
 // FaultTransport makes each request through next a [FaultPoint]. The requests
 // must carry the handler's context. A nil next is [http.DefaultTransport].
 func FaultTransport(name string, next http.RoundTripper) http.RoundTripper {
-	return roundTripper(FaultResponder(name, func(req *http.Request) (*http.Response, error) {
+	return roundTripper(FaultResponder(name, func(req *http.Request) (*http.Response, error) { //nolint:bodyclose // no request is made here
 		if next == nil {
 			return http.DefaultTransport.RoundTrip(req) // looked up late, since httpmock replaces it
 		}

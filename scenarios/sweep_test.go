@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/taskrig/taskrig/engine"
+	"github.com/taskrig/taskrig/retrycycle"
 	"github.com/taskrig/taskrig/scenarios"
 	"github.com/taskrig/taskrig/worker"
 )
@@ -133,6 +134,25 @@ func TestTheSweepFindsEachKindOfDamage(t *testing.T) {
 		NewWithT(t).Expect(cases[test.name]).To(ending(test.ending), r.failure()+r.log())
 		mustSay(t, r.failure(), test.says, "Timeline", "FAULT", "TASKRIG_CASE="+test.name+" go test", `-run '^TestMail$/^a_case$'`)
 	}
+}
+
+func TestATimerThatKeepsMakingTasksIsNoLoop(t *testing.T) {
+	t.Setenv("TASKRIG_CASE", "A/handler-error/lasting")
+	cases, r := swept(func(s *scenarios.Scenario) {
+		s.Worker().Handle("a", returning(nil))
+		s.AdvanceToNextTimer()
+	}, onTheFake, definitions(process("p",
+		`<startEvent id="S"><timerEventDefinition><timeCycle>R/PT1M</timeCycle></timerEventDefinition></startEvent>`+external("A"), "S>A")))
+	NewWithT(t).Expect(cases).To(ConsistOf(ending("incident")), r.failure())
+}
+
+func TestALongRetryCycleIsNoLoop(t *testing.T) {
+	t.Setenv("TASKRIG_CASE", "A/handler-error/lasting")
+	cases, r := swept(func(s *scenarios.Scenario) {
+		s.Worker().Handle("a", returning(nil), worker.Retries(retrycycle.MustParse("R100000/PT1H")))
+		s.Start("p", nil)
+	}, onTheFake, definitions(process("p", external("A"), "S>A")))
+	NewWithT(t).Expect(cases).To(ConsistOf(ending("retrying")), r.failure())
 }
 
 func completes(ctx context.Context, client *engine.Client, task engine.ExternalTask) {

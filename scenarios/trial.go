@@ -208,11 +208,11 @@ func (tr *trial) explain() string {
 	if first.damage == failed {
 		return first.what
 	}
-	var others string
+	lines := []string{tr.s.explain(first)}
 	for _, f := range tr.findings[1:] {
-		others += "\nAlso, " + f.what + "."
+		lines = append(lines, "Also, "+f.what+".")
 	}
-	return tr.s.explain(first) + others
+	return strings.Join(lines, "\n")
 }
 
 // ending says in a word or two what became of a task.

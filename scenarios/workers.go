@@ -90,6 +90,7 @@ func (s *Scenario) hire(id string, options []worker.Option) *worker.Worker {
 		InvalidCycle: func(_ *engine.ExternalTask, err error) {
 			s.trouble.add(fmt.Errorf("the model's retry cycle cannot be read, so in production the worker would fall back on its own: %w", err))
 		},
+		Turn: func(name string) { s.gate.Pass(id, name) },
 		Seed: uint64(len(s.crew.hired)),
 	})
 	s.crew.pending = append(s.crew.pending, func() {

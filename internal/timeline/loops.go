@@ -83,13 +83,16 @@ func (l *Log) elementBursts(task *Task, now time.Time) bool {
 	return l.watch.bursts[where].add(now) >= limit
 }
 
-// watchStrike counts a strike of a fault that never passes. A task that is
-// still counting its retries down is on a long cycle, not in a loop.
+// watchStrike counts a strike of a fault that never passes. That many strikes
+// may come from a long retry cycle, or from a timer that keeps making tasks. They
+// are a loop only if one instance raises errors at one element again and again.
 func (l *Log) watchStrike(task *Task) {
-	if l.watch.strikes++; l.watch.strikes == l.limits.Strikes && !l.watch.halted {
-		task.Runaway = len(task.Waits) < 2 || task.Stalls > 0
-		l.halt(task)
+	if l.watch.strikes++; l.watch.strikes != l.limits.Strikes || l.watch.halted {
+		return
 	}
+	raised := copies(l.byInstance[task.InstanceID], func(t *Task) bool { return t.Element == task.Element && t.State == Raised })
+	task.Runaway = len(raised) >= l.limits.Strikes/10
+	l.halt(task)
 }
 
 func (l *Log) halt(task *Task) {

@@ -36,7 +36,7 @@ type Engine struct{ http.RoundTripper }
 
 // Send performs the call, and decodes the answer.
 func (e Engine) Send(call *Call) (*Answer, error) {
-	resp, err := e.RoundTrip(call.Request)
+	resp, err := e.RoundTrip(call.Request) //nolint:bodyclose // the worker closes it
 	if err != nil {
 		return nil, err
 	}
@@ -84,5 +84,5 @@ func Respond(req *http.Request, status int, content string) *http.Response {
 
 // Answer answers c in the engine's stead.
 func (c *Call) Answer(status int, content string) *Answer {
-	return &Answer{Response: Respond(c.Request, status, content)}
+	return &Answer{Response: Respond(c.Request, status, content)} //nolint:bodyclose // the worker closes it
 }
