@@ -35,8 +35,7 @@ func (callActivity) execute(x *Execution) {
 	p := e.newInstance(d, d.process.activity(d.Model.Root.Initial), businessKey)
 	p.caller, p.Super, p.RootInstance, p.depth = x, caller, caller.RootInstance, caller.depth+1
 	if p.StartActivity == nil {
-		fail(exception(NullPointer, `Cannot invoke "org.camunda.bpm.engine.impl.pvm.process.ActivityImpl.isAsyncBefore()" because `+
-			`the return value of "org.camunda.bpm.engine.impl.pvm.runtime.PvmExecutionImpl.getActivity()" is null`))
+		fail(errNoInitial)
 	}
 	if p.Tenant == "" {
 		p.Tenant = caller.Tenant

@@ -2,6 +2,7 @@ package core
 
 import (
 	"runtime"
+	"slices"
 
 	"github.com/taskrig/taskrig/internal/value"
 )
@@ -38,6 +39,9 @@ func (e *Engine) do(now Time, body func()) (err error) {
 	body()
 	if e.overflow {
 		fail(errTooLong) // last, since Camunda finds out only when it writes
+	}
+	if slices.ContainsFunc(e.executions.touched, (*Execution).orphans) {
+		fail(errForeignKey)
 	}
 	finished = true
 	e.commit()

@@ -78,6 +78,9 @@ func (m entryMode) String() string {
 
 // openScope returns the execution that runs x.at: a new child if that is a scope, else x.
 func (x *Execution) openScope() *Execution {
+	if x.at == nil {
+		fail(errNoActivity)
+	}
 	x.run = x.outerRun()
 	if !x.at.isScope {
 		return x

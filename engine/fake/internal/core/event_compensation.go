@@ -120,7 +120,7 @@ func (x *Execution) runHandler(s *Subscription) {
 			x.start(handler)
 			return
 		}
-		if x.at = handler; handler.isScope && x.scope == nil {
+		if x.at = handler; handler.isScope {
 			x.scope = handler
 		}
 		x.requireActive()

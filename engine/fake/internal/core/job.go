@@ -164,6 +164,9 @@ func (e *Engine) ExecuteJob(now Time, id string) error {
 
 func (j *Job) run() {
 	e, x := j.engine, j.Execution
+	if x != nil && x.gone {
+		fail(exception(NullValue, "Cannot find execution with id '%s' referenced from job '%s': execution is null", x.ID, j.ID))
+	}
 	j.scheduleNext()
 	switch j.kind.action {
 	case continuationJob:

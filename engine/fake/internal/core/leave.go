@@ -64,7 +64,7 @@ func (x *Execution) exitBy(flows []*bpmn.Flow) {
 	}
 	x.stepOut()
 	x = x.move()
-	if x.isScope && x.at.isScope {
+	if x.ownsScope() {
 		x = x.closeScope()
 		x.active = true
 	}
@@ -92,6 +92,18 @@ func (x *Execution) announceEnd(a *Activity, catching bool) bool {
 	}
 	x.flow = nil
 	return x.run == nil || x.notifyEnd(a, catching)
+}
+
+// ownsScope reports whether x is the scope execution of its activity. It is not if a token
+// has set off an interrupting event subprocess, and goes on to leave before that has begun.
+func (x *Execution) ownsScope() bool {
+	if !x.isScope || !x.at.isScope {
+		return false
+	}
+	if x.scope != x.at && x.at.Model.Kind != bpmn.EventSubProcess && !x.at.throwsCompensation {
+		fail(errNoScopeExecution)
+	}
+	return x.scope == x.at
 }
 
 // closeScope gives up the scope of the activity at x, and returns the execution that has the token afterwards.
@@ -172,7 +184,7 @@ func (x *Execution) finish() {
 		x.run = x.outerRun()
 	}
 	a := x.at
-	if x.isScope && a.isScope {
+	if x.ownsScope() {
 		x = x.closeScope()
 	}
 	scope := a.enclosing()

@@ -110,7 +110,7 @@ func (x *Execution) count(name string) int {
 		fail(exception(NullValue, "The variable \"%s\" could not be found in execution with id %s: value is null", name, x.ID))
 	}
 	if n.Kind() != value.Integer {
-		fail(exception(ClassCast, "The variable \"%s\" is a %s, not an Integer", name, n.Kind()))
+		fail(notAnInteger(n))
 	}
 	return int(n.Int())
 }

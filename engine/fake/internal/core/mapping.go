@@ -20,10 +20,11 @@ func (x *Execution) mapOutputs() {
 	for _, parameter := range x.at.Model.Outputs {
 		inside := x.here()
 		result := inside.build(parameter.Value)
-		if x.parent == nil {
-			// Camunda maps the outputs of a process's last activity again, when no scope is left to take them.
-			fail(exception(NullPointer, `Cannot invoke "org.camunda.bpm.engine.impl.core.variable.scope.AbstractVariableScope.`+
-				`setVariable(String, Object)" because "outerScope" is null`))
+		switch {
+		case x.parent == nil:
+			fail(errNoOuterScope)
+		case x.parent.nearestScope() == nil:
+			fail(errEndedScope)
 		}
 		check(x.parent.setVariable(parameter.Name, storable(parameter.Name, result)))
 	}

@@ -1,0 +1,54 @@
+package core
+
+import "github.com/taskrig/taskrig/internal/value"
+
+// Some valid models make Camunda itself break. A spec must not pass on them, so the fake breaks alike.
+
+const implPackage = "org.camunda.bpm.engine.impl."
+
+func nullPointer(method, culprit string) *Error {
+	return exception(NullPointer, `Cannot invoke "%s%s" because %s is null`, implPackage, method, culprit)
+}
+
+var (
+	// The outputs of a process's last activity are mapped again, when no scope is left to take them.
+	errNoOuterScope = nullPointer("core.variable.scope.AbstractVariableScope.setVariable(String, Object)", `"outerScope"`)
+
+	// The outputs of a subprocess that could be compensated are mapped again, into a process that has ended.
+	errEndedScope = nullPointer("persistence.entity.ExecutionEntity.delayEvent("+
+		implPackage+"pvm.runtime.PvmExecutionImpl, "+implPackage+"core.variable.event.VariableEvent)", `"scopeExecution"`)
+
+	// Two interrupting events of one scope fire in the same move.
+	errNoActivity = nullPointer("pvm.PvmActivity.isScope()", `"activity"`)
+
+	// A called process has only start events that need a trigger.
+	errNoInitial = nullPointer("pvm.process.ActivityImpl.isAsyncBefore()",
+		`the return value of "`+implPackage+`pvm.runtime.PvmExecutionImpl.getActivity()"`)
+
+	// A token is made to leave a scope that it has not entered.
+	errNoScopeExecution = engineError("Cannot construct activity-execution mapping: there are " +
+		"more scope executions missing than explained by the flow scope hierarchy.")
+
+	// An execution is removed while something still refers to it.
+	errForeignKey = &Error{Type: PersistenceException, Code: 10001, Message: errTooLong.Message}
+)
+
+// orphans reports whether x has been removed, and yet has children or holds anything but jobs.
+func (x *Execution) orphans() bool {
+	return x.gone && (x.firstChild != nil || x.externalTask != nil || x.userTask != nil ||
+		len(x.subscriptions)+len(x.variables.list)+len(x.incidents) > 0)
+}
+
+// notAnInteger is the error for a counter of a multi-instance activity that was overwritten with another type.
+func notAnInteger(v value.Value) *Error {
+	const variable = "org.camunda.bpm.engine.variable."
+	class := variable + "impl.value.PrimitiveTypeValueImpl$" + v.Kind().String() + "ValueImpl"
+	switch v.Kind() {
+	case value.Null, value.Object, value.File:
+		class = variable + "impl.value." + v.Kind().String() + "ValueImpl"
+	case value.JSON, value.XML:
+		class = "org.camunda.spin.plugin.variable.value.impl." + v.Kind().String() + "ValueImpl"
+	}
+	return exception(ClassCast, "class %[1]s cannot be cast to class %[2]s (%[1]s and %[2]s are in unnamed module of loader 'app')",
+		class, variable+"value.IntegerValue")
+}
