@@ -17,6 +17,7 @@ import (
 func newScope() *javatest.Scope {
 	scope := javatest.New(`{"amount": 1200, "status": "open", "none": null, "list": [1, "a"], "flags": {"urgent": true}}`)
 	scope.Variables["doc"] = value.OfJSON(`{"order": {"total": 12.5}, "lines": [{"n": 1}]}`)
+	scope.Variables["names"] = value.OfObject(`["a"]`, value.ObjectInfo{TypeName: value.ArrayList, Format: value.FormatJSON})
 	return scope
 }
 
@@ -86,6 +87,8 @@ func TestWhatTheFakeLacksIsNamed(t *testing.T) {
 		"${status.format('%d', 1)}":                                "the method java.lang.String.format(java.lang.String, java.lang.Long)",
 		"${status.bytes}":                                          "the property java.lang.String.bytes",
 		"${execution.setVariable('a', flags.keySet())}":            "storing a java.util.LinkedHashMap$LinkedKeySet",
+		"${JSON(dateTime())}":                                      "mapping a org.joda.time.DateTime to JSON",
+		"${names.add(doc)}":                                        "JacksonJsonNode to JSON",
 		"${list.stream()}":                                         "the method java.util.ArrayList.stream()",
 		"${execution.getProcessEngine()}":                          "ExecutionEntity.getProcessEngine()",
 		"${status.matches('(?=a)b')}":                              "the regular expression '(?=a)b'",

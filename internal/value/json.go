@@ -160,10 +160,18 @@ func (v Value) AppendJSON(dst []byte) ([]byte, error) {
 
 // ToNode returns the Spin node that Jackson maps the Java object v to.
 func (v Value) ToNode() (Value, error) {
-	if part, found := v.find(func(v Value) bool { return v.kind >= Node && v.kind != BigInteger || v.kind == XML }); found {
-		return Value{}, Unsupported("mapping a %s to JSON", part.Class())
+	if err := v.checkPlain(); err != nil {
+		return Value{}, err
 	}
 	return ParseNode(string(appendJSON(nil, v, spinStyle)))
+}
+
+// checkPlain refuses an object that Jackson would write as a bean, in an order that varies.
+func (v Value) checkPlain() error {
+	if part, found := v.find(func(v Value) bool { return v.kind >= Node && v.kind != BigInteger || v.kind == XML }); found {
+		return Unsupported("mapping a %s to JSON", part.Class())
+	}
+	return nil
 }
 
 // jsonStyle tells Camunda's two JSON writers apart.

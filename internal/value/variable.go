@@ -79,7 +79,7 @@ func (v Value) Resaved() Value {
 // WithObject returns the Object variable v with new content, in the same format.
 func (v Value) WithObject(object Value) (Value, error) {
 	if v.ObjectInfo().Format == FormatJSON {
-		return jsonObject(object.Clone()).WithTransient(v.transient), nil
+		return jsonObject(object.Clone()).WithTransient(v.transient), object.checkPlain()
 	}
 	variable, err := object.Variable()
 	return variable.WithTransient(v.transient), err
