@@ -26,11 +26,13 @@ type builder struct {
 	linkThrows  map[string]string // link names by event id
 	linkCatches map[string]string // event ids by link name
 
-	processes     map[string]*Process
-	process       *Process // the one being built
-	subscriptions map[subscription]int
-	compensations map[*Element][]*compensationRef // by scope
-	awaited       map[scopedID]*compensationRef   // those whose activity is not built yet
+	processes       map[string]*Process
+	process         *Process // the one being built
+	namelessJob     *node
+	escalationCodes map[subscription][]string // of the events that wait in one scope
+	subscriptions   map[subscription]int
+	compensations   map[*Element][]*compensationRef // by scope
+	awaited         map[scopedID]*compensationRef   // those whose activity is not built yet
 }
 
 // errorDef is a bpmn:error.
@@ -47,7 +49,7 @@ func newBuilder(file string, root *node, options Options) *builder {
 		messages: map[string]*Expr{}, signals: map[string]*Expr{},
 		errorDefs: map[string]errorDef{}, escalations: map[string]string{},
 		linkThrows: map[string]string{}, linkCatches: map[string]string{},
-		subscriptions: map[subscription]int{},
+		subscriptions: map[subscription]int{}, escalationCodes: map[subscription][]string{},
 		compensations: map[*Element][]*compensationRef{}, awaited: map[scopedID]*compensationRef{},
 	}
 }
@@ -165,8 +167,7 @@ func (b *builder) addProcess(n *node) {
 	p.StartableInTasklist = !set || strings.EqualFold(startable, "true")
 
 	b.scope(n, p.Root)
-	b.commaExprs(n, ext(n, "candidateStarterUsers"))
-	b.commaExprs(n, ext(n, "candidateStarterGroups"))
+	b.checkStarters(n)
 	b.checkFlows(p.Root)
 	p.number(p.Root)
 }

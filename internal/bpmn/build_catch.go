@@ -77,7 +77,7 @@ func (b *builder) catchMessage(n *node, e *Element) {
 }
 
 func (b *builder) subscribeByName(n *node, e *Element) {
-	if e.Kind == BoundaryEvent && e.ID == "" {
+	if e.Kind == BoundaryEvent && !n.Parent.Has("id") {
 		b.fail(n, "boundary event has no id")
 	}
 	s := subscription{scope: cmp.Or(e.Host, e), trigger: e.Trigger(), name: e.Event.Name.Text}
@@ -164,21 +164,24 @@ func (b *builder) catchEscalation(n *node, e *Element) {
 	if e.Kind == StartEvent {
 		what, plural = "escalation event subprocess", "escalation event subprocesses"
 	}
-	failTimes := func(times int, message string) { b.failTimes(times, n, message, e.ID) }
-	catchAll := subscription{scope: e.Host, kind: e.Kind, trigger: Escalation}
-	catchAlls := b.subscriptions[catchAll]
-	others := b.subscribe(subscription{scope: e.Host, kind: e.Kind}) - catchAlls
-	same := b.subscribe(subscription{e.Host, e.Kind, Escalation, code})
-	mixed := "The same scope can not contains an " + what + " without escalation code and another one with escalation code. " +
-		"The " + what + " without escalation code catch all escalation events."
-	if code == "" {
-		failTimes(others, mixed)
-		failTimes(same, "The same scope can not contains more than one "+what+" without escalation code. "+
-			"An "+what+" without escalation code catch all escalation events.")
-		return
+	rivals := subscription{scope: e.Host, kind: e.Kind, trigger: Escalation}
+	earlier := b.escalationCodes[rivals]
+	b.escalationCodes[rivals] = append(earlier, code)
+	for _, other := range earlier[:min(len(earlier), maxProblems)] {
+		switch {
+		case code == "" && other == "":
+			b.fail(n, "The same scope can not contains more than one "+what+" without escalation code. "+
+				"An "+what+" without escalation code catch all escalation events.", e.ID)
+		case code == "" || other == "":
+			b.fail(n, "The same scope can not contains an "+what+" without escalation code and another one with escalation code. "+
+				"The "+what+" without escalation code catch all escalation events.", e.ID)
+		case code == other:
+			b.fail(n, "multiple "+plural+" with the same escalationCode '"+code+"' are not supported on same scope", e.ID)
+		}
+		if len(b.errors) == maxProblems {
+			return
+		}
 	}
-	failTimes(catchAlls, mixed)
-	failTimes(same, "multiple "+plural+" with the same escalationCode '"+code+"' are not supported on same scope")
 }
 
 func (b *builder) catchCondition(n *node, e *Element) {

@@ -157,6 +157,8 @@ func (b *builder) checkNumbers(n, holder *node, names ...string) {
 		case !errors.Is(err, strconv.ErrSyntax):
 		case text == "":
 			b.fail(n, name+" is required")
+		case trim(text) == "":
+			b.fail(n, "Cannot parse "+name+": empty String")
 		default:
 			b.fail(n, "Cannot parse "+name+`: For input string: "`+trim(text)+`"`)
 		}

@@ -10,7 +10,7 @@ func (b *builder) sequenceFlows(s *scope) {
 	for _, n := range s.node.Named("sequenceFlow") {
 		sourceID, targetID := orNull(n, "sourceRef"), orNull(n, "targetRef")
 		if link, isLink := b.linkThrows[targetID]; isLink {
-			if targetID, isLink = b.linkCatches[link]; !isLink {
+			if targetID = b.linkCatches[link]; targetID == "" {
 				b.fail(n, "sequence flow points to link event source with name '"+link+
 					"' but no event target with that name exists. Most probably your link events are not configured correctly.")
 				return // as Camunda does, so that the errors which follow are the same

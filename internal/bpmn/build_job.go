@@ -7,6 +7,18 @@ func (e *Element) readAsync(n *node) {
 	e.AsyncAfter = ext(n, "asyncAfter") == "true"
 }
 
+// checkJobOwner refuses an asynchronous element without an id, which Camunda trips over at the next element.
+func (b *builder) checkJobOwner(n *node, e *Element) {
+	if b.namelessJob != nil {
+		b.abortExplained(b.namelessJob, nullIn("String.equals(Object)", "impl.jobexecutor.JobDeclaration.getActivityId()"),
+			"An asynchronous element must have an id")
+		b.namelessJob = nil
+	}
+	if !n.Has("id") && (e.AsyncBefore || e.AsyncAfter) {
+		b.namelessJob = n
+	}
+}
+
 // retryCycles reads the camunda:failedJobRetryTimeCycle of e, and of its multi-instance body.
 func (b *builder) retryCycles(n *node, e *Element) {
 	if body := e.Outer(); body != e {

@@ -56,11 +56,15 @@ func (b *builder) activity(n *node, s *scope, parent *Element) *Element {
 	if !known {
 		if n.Local == "adHocSubProcess" || n.Local == "complexGateway" {
 			b.warn(n, "Ignoring unsupported activity type")
+			if n.Named("multiInstanceLoopCharacteristics") != nil {
+				b.abortExplained(n, nullIn("setProperty(String, Object)", "impl.bpmn.parser.BpmnParse.parseActivity"),
+					"An element that Camunda ignores cannot be multi-instance")
+			}
 		}
 		return nil
 	}
 	if link := b.child(n, "linkEventDefinition"); kind == ThrowEvent && link != nil {
-		b.linkThrows[n.Get("id")] = link.Get("name")
+		b.linkThrows[n.Get("id")] = orNull(link, "name")
 		return nil
 	}
 	if loop := b.child(n, "multiInstanceLoopCharacteristics"); loop != nil {
@@ -143,9 +147,11 @@ func (b *builder) add(n *node, kind Kind, parent *Element) *Element {
 	e.ForCompensation = isForCompensation(n)
 	if body := e.Outer(); body != e {
 		body.readAsync(n)
-		n = first(n.Named("multiInstanceLoopCharacteristics"))
+		e.readAsync(first(n.Named("multiInstanceLoopCharacteristics")))
+	} else {
+		e.readAsync(n)
 	}
-	e.readAsync(n)
+	b.checkJobOwner(n, e)
 	return e
 }
 

@@ -1,6 +1,9 @@
 package bpmn
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 func (b *builder) userTask(n *node, e *Element) {
 	e.Form = b.form(n)
@@ -20,22 +23,39 @@ func (b *builder) userTask(n *node, e *Element) {
 	t.CandidateGroups = append(t.CandidateGroups, b.commaExprs(n, ext(n, "candidateGroups"))...)
 	t.Listeners = b.taskListeners(n, e)
 	t.DueDate, t.FollowUpDate, t.Priority = b.extExpr(n, "dueDate"), b.extExpr(n, "followUpDate"), b.extExpr(n, "priority")
-	e.IsScope = e.IsScope || n.Named("property") != nil
+	for _, property := range n.Named("property") {
+		if e.IsScope = true; !property.Has("id") && !property.Has("name") {
+			b.fail(property, fmt.Sprintf("Invalid property usage on line %d: no id or name specified.", property.Opened.Line), e.ID)
+		}
+	}
 	b.finish(n, e)
+}
+
+// assignment returns the expression that fills a role, or nil.
+func (b *builder) assignment(role *node) *node {
+	return b.child(b.child(role, "resourceAssignmentExpression"), "formalExpression")
+}
+
+// checkStarters judges who may start a process, which only authorization uses.
+func (b *builder) checkStarters(n *node) {
+	for _, starter := range extChildren(extensions(n), "potentialStarter") {
+		if list := b.assignment(starter); list != nil {
+			b.commaExprs(list, list.Text)
+		}
+	}
+	b.commaExprs(n, ext(n, "candidateStarterUsers"))
+	b.commaExprs(n, ext(n, "candidateStarterGroups"))
 }
 
 // performers reads the standard's way to assign a task.
 func (b *builder) performers(n *node, t *UserTaskDetails) {
-	assignment := func(role *node) *node {
-		return b.child(b.child(role, "resourceAssignmentExpression"), "formalExpression")
-	}
 	if performers := n.Named("humanPerformer"); len(performers) > 1 {
 		b.fail(n, "Invalid task definition: multiple humanPerformer sub elements defined for "+orNull(n, "name"))
-	} else if assignee := assignment(first(performers)); assignee != nil {
+	} else if assignee := b.assignment(first(performers)); assignee != nil {
 		t.Assignee = b.expr(assignee, assignee.Text)
 	}
 	for _, owner := range n.Named("potentialOwner") {
-		list := assignment(owner)
+		list := b.assignment(owner)
 		if list == nil {
 			continue
 		}

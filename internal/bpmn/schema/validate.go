@@ -39,6 +39,7 @@ type validator struct {
 	onViolation func(*xmltree.Node, xmltree.Position, string)
 	ids         map[string]bool
 	references  []Reference
+	lastValue   string // Java's validator takes it for the value of a simple element that has children
 }
 
 func (v *validator) report(n *xmltree.Node, at xmltree.Position, format string, args ...any) {
@@ -49,6 +50,7 @@ func (v *validator) global(n *xmltree.Node) *complexType { return v.elements[nam
 
 // element checks n against its declared type. Without one, only known elements inside it are checked.
 func (v *validator) element(n *xmltree.Node, declared *complexType) {
+	v.lastValue = ""
 	t := v.actualType(n, declared)
 	if t == nil {
 		v.lax(n)
@@ -149,8 +151,9 @@ func (v *validator) simpleElement(n *xmltree.Node, t simpleType) {
 	v.lax(n)
 	if n.Children != nil {
 		v.report(n, n.Closed, "cvc-type.3.1.2: Element '%s' is a simple type, so it must have no element information item [children].", n.Qualified())
-		n.Text = ""
+		n.Text = v.lastValue
 	}
+	v.lastValue = n.Text
 	var valid bool
 	if n.Text, valid = v.value(n, n.Closed, t, n.Text); !valid {
 		v.report(n, n.Closed, "cvc-type.3.1.3: The value '%s' of element '%s' is not valid.", n.Text, n.Qualified())
