@@ -17,6 +17,8 @@ import "iter"
 type Config struct {
 	// FindStub returns the stand-in for something that the engine cannot run, or nil.
 	FindStub func(Need) Stub
+	// TaskChanged, if set, is called when a command changes the time at which a task of the topic is due.
+	TaskChanged func(topic string)
 }
 
 // An Engine holds deployments, running processes and their history.

@@ -53,6 +53,9 @@ func (e *Engine) indexTask(t *ExternalTask) {
 		e.taskSignals++
 	}
 	e.taskChanges++
+	if changed := e.config.TaskChanged; changed != nil {
+		changed(t.Topic)
+	}
 	q := t.queue
 	q.prioritised = q.prioritised || t.Priority != 0
 	if t.LockExpiration > e.now {
