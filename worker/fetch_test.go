@@ -115,6 +115,12 @@ func (g *gauge) add(n int) {
 	g.peak = max(g.peak, g.now)
 }
 
+func (g *gauge) most() int {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.peak
+}
+
 func (g *gauge) around(next worker.Handler) worker.Handler {
 	return func(ctx context.Context, task *worker.Task) error {
 		g.add(1)
@@ -164,8 +170,8 @@ func TestFetchingHandlingAndReportingOverlap(t *testing.T) {
 			before := r.runs.Load()
 			r.advance(time.Second)
 			r.Expect(r.runs.Load()-before).To(BeNumerically(">=", c.perSecond), "handlers of %v", c.handler)
-			r.Expect(running.peak).To(BeNumerically("<=", concurrency))
-			r.Expect(held.peak).To(BeNumerically("<=", c.maxHeld))
+			r.Expect(running.most()).To(BeNumerically("<=", concurrency))
+			r.Expect(held.most()).To(BeNumerically("<=", c.maxHeld))
 		})
 	}
 }
@@ -240,7 +246,7 @@ func TestTheLastSlotIsKeptForATopicThatHasNone(t *testing.T) {
 		}
 		r.advance(13 * time.Minute)
 		r.Expect(r.tasks()).To(BeEmpty())
-		r.Expect(running.peak).To(Equal(4))
+		r.Expect(running.most()).To(Equal(4))
 		r.startMany(1, "slow")
 		r.Expect(w.Health().Running).To(Equal(1))
 	})
@@ -259,7 +265,7 @@ func TestATopicWithItsOwnConcurrencyHasItsOwnSlots(t *testing.T) {
 		r.run(w)
 		r.advance(4 * time.Second)
 		r.Expect(r.tasks()).To(BeEmpty())
-		r.Expect([]int{shared.peak, own.peak}).To(Equal([]int{3, 2}))
+		r.Expect([]int{shared.most(), own.most()}).To(Equal([]int{3, 2}))
 	})
 }
 
