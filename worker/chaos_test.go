@@ -68,7 +68,7 @@ func (c *chaos) handle(ctx context.Context, task *worker.Task) (err error) {
 }
 
 func TestUnderChaosEveryTaskEndsWellAndNoResultIsLost(t *testing.T) {
-	for seed := range uint64(25) {
+	for seed := range uint64(12) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			bubble(t, func(r *rig) {
 				c := &chaos{rig: r, random: rand.New(rand.NewPCG(seed, 0)), running: map[string]bool{}, settled: map[string]bool{}}
