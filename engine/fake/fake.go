@@ -63,7 +63,7 @@ func OnUnsupported(report func(error)) Option {
 // New returns an empty engine. Unless it is [Manual], it follows the wall clock and runs jobs when they are due.
 func New(opts ...Option) *Engine {
 	e := &Engine{alarmAt: never}
-	e.core = core.New(core.Config{FindStub: e.findStub})
+	e.core = core.New(core.Config{FindStub: e.findStub, TaskChanged: e.polls.taskChanged})
 	for _, opt := range opts {
 		opt(e)
 	}
@@ -118,7 +118,7 @@ func (e *Engine) run(call *rest.Call) (parked *poll) {
 	call.Run(e.core, now)
 	e.unsupported(call.Unsupported)
 	if call.Waits() {
-		parked = e.polls.park(call)
+		parked = e.polls.park(call, now)
 	}
 	e.settle(now)
 	return parked

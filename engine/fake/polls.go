@@ -2,6 +2,7 @@ package fake
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/taskrig/taskrig/engine/fake/internal/core"
@@ -14,42 +15,65 @@ const sweepInterval = 30_000
 // poll is a parked fetchAndLock.
 type poll struct {
 	call     *rest.Call
+	topics   []*topic
 	ticket   int // lower is older
+	deadline core.Time
 	answered bool
 	done     chan struct{}
 }
 
+// topic holds the polls for one topic name, oldest first.
+type topic struct {
+	name    string
+	polls   []*poll
+	watched bool
+}
+
 // polls are the parked polls. Camunda sweeps them, trying each from the oldest, when a task is
 // created or unlocked, when a poll is parked or times out, and else every 30 s. The sweeps
-// here have the same outcome, but try only the polls of topics that have a task ready.
+// here have the same outcome, but look only at the topics that can have a task ready.
 type polls struct {
 	prompt bool // sweep also whenever a task becomes ready
 
-	byTopic    map[string][]*poll // oldest first
+	topics     map[string]*topic
+	pruneAt    int // the number of topics at which those without polls go
 	byDeadline []*poll
 	tickets    int
 
-	stirred          bool      // a sweep is owed
-	lastSweep        core.Time // the phase of the periodic sweeps
-	nextSweep        core.Time // the first of them that can find something
-	signals, changes uint64    // the engine's counters when last seen
+	watched []*topic  // those that have changed since the last sweep, or have a task that no poll took
+	changed bool      // since the last serve
+	taskDue core.Time // no task of another topic becomes ready before this
+
+	stirred   bool // a sweep is owed
+	lastSweep core.Time
+	signals   uint64 // the engine's count of Camunda's wake-ups, when last seen
 }
 
 func byTicket(p *poll, ticket int) int { return cmp.Compare(p.ticket, ticket) }
 
 func byDeadline(a, b *poll) int {
-	return cmp.Or(cmp.Compare(a.call.Deadline(), b.call.Deadline()), cmp.Compare(a.ticket, b.ticket))
+	return cmp.Or(cmp.Compare(a.deadline, b.deadline), cmp.Compare(a.ticket, b.ticket))
 }
 
-func (ps *polls) park(call *rest.Call) *poll {
-	if ps.byTopic == nil {
-		ps.byTopic = map[string][]*poll{}
+func (ps *polls) park(call *rest.Call, now core.Time) *poll {
+	if len(ps.byDeadline) == 0 {
+		ps.taskDue = never
 	}
+	ps.prune()
 	ps.tickets++
-	p := &poll{call: call, ticket: ps.tickets, done: make(chan struct{})}
-	for _, topic := range call.Topics() {
-		if queue := ps.byTopic[topic.Name]; len(queue) == 0 || queue[len(queue)-1] != p {
-			ps.byTopic[topic.Name] = append(queue, p)
+	p := &poll{
+		call: call, topics: make([]*topic, 0, len(call.Topics())),
+		ticket: ps.tickets, deadline: now + call.Timeout(), done: make(chan struct{}),
+	}
+	for _, wanted := range call.Topics() {
+		t := ps.topics[wanted.Name]
+		if t == nil {
+			t = &topic{name: wanted.Name}
+			ps.topics[t.name] = t
+		}
+		if len(t.polls) == 0 || t.polls[len(t.polls)-1] != p {
+			t.polls, p.topics = append(t.polls, p), append(p.topics, t)
+			ps.watch(t)
 		}
 	}
 	i, _ := slices.BinarySearchFunc(ps.byDeadline, p, byDeadline)
@@ -57,15 +81,22 @@ func (ps *polls) park(call *rest.Call) *poll {
 	return p
 }
 
+// prune forgets unused topics now and then. At once would be wasteful: a worker soon polls them again.
+func (ps *polls) prune() {
+	if ps.topics == nil {
+		ps.topics = map[string]*topic{}
+	}
+	if len(ps.topics) >= ps.pruneAt {
+		maps.DeleteFunc(ps.topics, func(_ string, t *topic) bool { return len(t.polls) == 0 })
+		ps.pruneAt = 2*len(ps.topics) + 1024
+	}
+}
+
 // finish lets a poll go with the answer that it has. Its call is then no longer ours to touch.
 func (ps *polls) finish(p *poll) {
-	for _, topic := range p.call.Topics() {
-		queue := ps.byTopic[topic.Name]
-		if i, found := slices.BinarySearchFunc(queue, p.ticket, byTicket); found && len(queue) == 1 {
-			delete(ps.byTopic, topic.Name)
-		} else if found {
-			ps.byTopic[topic.Name] = slices.Delete(queue, i, i+1)
-		}
+	for _, t := range p.topics {
+		i, _ := slices.BinarySearchFunc(t.polls, p.ticket, byTicket)
+		t.polls = slices.Delete(t.polls, i, i+1)
 	}
 	i, _ := slices.BinarySearchFunc(ps.byDeadline, p, byDeadline)
 	ps.byDeadline, p.answered = slices.Delete(ps.byDeadline, i, i+1), true
@@ -80,78 +111,81 @@ func (ps *polls) abortAll() {
 	}
 }
 
+// taskChanged hears from the engine that a task of the topic is due at another time.
+func (ps *polls) taskChanged(name string) {
+	if t := ps.topics[name]; t != nil && len(t.polls) > 0 {
+		ps.watch(t)
+		ps.changed = true
+	}
+}
+
+func (ps *polls) watch(t *topic) {
+	if !t.watched {
+		t.watched, ps.watched = true, append(ps.watched, t)
+	}
+}
+
 // nextDue returns when serve next has something to do, if nothing else happens.
 func (ps *polls) nextDue() core.Time {
 	if len(ps.byDeadline) == 0 {
 		return never
 	}
-	return min(ps.nextSweep, ps.byDeadline[0].call.Deadline())
+	sweep := min(ps.taskDue, ps.byDeadline[0].deadline)
+	if !ps.prompt {
+		sweep += (sweepInterval - (sweep-ps.lastSweep)%sweepInterval) % sweepInterval
+	}
+	return min(sweep, ps.byDeadline[0].deadline)
 }
 
-// serve answers the polls that can be answered now, and plans the next sweep.
+// serve answers the polls that can be answered now.
 func (ps *polls) serve(engine *core.Engine, now core.Time, report func(error)) {
 	if len(ps.byDeadline) == 0 {
 		return
 	}
 	signals, _ := engine.Signals()
-	changed := engine.TaskChanges() != ps.changes
 	switch {
-	case ps.stirred || signals != ps.signals || now >= ps.nextDue() || ps.prompt && changed:
+	case ps.stirred || signals != ps.signals || now >= ps.nextDue() || ps.changed && ps.prompt:
 		ps.sweep(engine, now, report)
-		for len(ps.byDeadline) > 0 && ps.byDeadline[0].call.Deadline() <= now {
+		for len(ps.byDeadline) > 0 && ps.byDeadline[0].deadline <= now {
 			ps.finish(ps.byDeadline[0])
 		}
-		ps.stirred, ps.lastSweep = false, now
-		ps.plan(engine, now, false)
-	case changed:
-		ps.plan(engine, now, true)
+	case ps.changed:
+		ps.taskDue = min(ps.taskDue, now+1) // the next periodic sweep will look
 	}
-	ps.signals, ps.changes = signals, engine.TaskChanges()
+	ps.signals, ps.stirred, ps.changed = signals, false, false
 }
 
 func (ps *polls) sweep(engine *core.Engine, now core.Time, report func(error)) {
-	exhausted := func(topic string) bool {
-		ready, _ := engine.TopicDue(now, topic)
-		return !ready
-	}
-	var topics []string
-	for topic := range ps.byTopic {
-		if !exhausted(topic) {
-			topics = append(topics, topic)
+	if ps.lastSweep = now; now >= ps.taskDue {
+		ps.taskDue = never
+		for _, t := range ps.topics {
+			ps.watch(t)
 		}
 	}
-	for p := ps.oldest(topics, 0); p != nil; p = ps.oldest(topics, p.ticket+1) {
+	release := func(t *topic) bool {
+		ready, next := engine.TopicDue(now, t.name)
+		if next != core.NoTime && len(t.polls) > 0 {
+			ps.taskDue = min(ps.taskDue, next)
+		}
+		t.watched = ready && len(t.polls) > 0
+		return !t.watched
+	}
+	ps.watched = slices.DeleteFunc(ps.watched, release)
+	for p := ps.oldest(0); p != nil; p = ps.oldest(p.ticket + 1) {
 		if p.call.Retry(now); !p.call.Waits() {
 			report(p.call.Unsupported)
 			ps.finish(p)
-			topics = slices.DeleteFunc(topics, exhausted)
+			ps.watched = slices.DeleteFunc(ps.watched, release)
 		}
 	}
 }
 
-// oldest returns the first poll, from a ticket on, that waits for one of the topics.
-func (ps *polls) oldest(topics []string, ticket int) (oldest *poll) {
-	for _, topic := range topics {
-		queue := ps.byTopic[topic]
-		if i, _ := slices.BinarySearchFunc(queue, ticket, byTicket); i < len(queue) && (oldest == nil || queue[i].ticket < oldest.ticket) {
-			oldest = queue[i]
+// oldest returns the first poll, from a ticket on, that waits for a watched topic.
+func (ps *polls) oldest(ticket int) (oldest *poll) {
+	for _, t := range ps.watched {
+		if i, _ := slices.BinarySearchFunc(t.polls, ticket, byTicket); i < len(t.polls) && (oldest == nil || t.polls[i].ticket < oldest.ticket) {
+			oldest = t.polls[i]
 		}
 	}
 	return oldest
-}
-
-// plan sets the next sweep. A task that is ready calls for one only if no sweep has offered it yet.
-func (ps *polls) plan(engine *core.Engine, now core.Time, unswept bool) {
-	due := never
-	for topic := range ps.byTopic {
-		switch ready, next := engine.TopicDue(now, topic); {
-		case ready && unswept:
-			due = now + 1
-		case next != core.NoTime:
-			due = min(due, next)
-		}
-	}
-	if ps.nextSweep = due; !ps.prompt && due < never-sweepInterval {
-		ps.nextSweep += (sweepInterval - (due-ps.lastSweep)%sweepInterval) % sweepInterval
-	}
 }

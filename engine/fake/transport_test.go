@@ -66,6 +66,21 @@ func TestABodyPastTheLimitIsRefusedUnread(t *testing.T) {
 	r.contains("the answer", body, "64 MiB")
 }
 
+func TestAWrongShapeSpoilsNoLaterRequest(t *testing.T) {
+	r := newRig(t, []string{topicTask})
+	id := r.start("t", "")
+	status, _ := r.try("POST /task", `{"name":[]}`)
+	r.equal("the wrong shape", status, http.StatusBadRequest)
+	r.do("DELETE /process-instance/"+id+"/variables/topic", "")
+}
+
+func TestRetriesInABatch(t *testing.T) {
+	r := newRig(t, []string{topicTask})
+	first, _ := r.start("t", ""), r.start("t", "")
+	r.contains("the batch", r.do("POST /external-task/retries-async", `{"retries":7,"processInstanceIds":["`+first+`"]}`), `"totalJobs":1,`)
+	r.equal("retries", r.column("/external-task", "retries"), "7 <nil>")
+}
+
 func TestConcurrentWorkersShareNoTask(t *testing.T) {
 	const workers, each = 8, 25
 	r := newRig(t, []string{topicTask})

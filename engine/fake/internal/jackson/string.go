@@ -1,6 +1,7 @@
 package jackson
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -72,7 +73,7 @@ var plain = func() (table [256]bool) {
 
 // AppendString appends s as a JSON string.
 func AppendString(dst []byte, s string) []byte {
-	dst = append(dst, '"')
+	dst = append(slices.Grow(dst, len(s)+len(s)/4), '"') // room for some escapes: a large text would grow many times
 	for {
 		n := 0
 		for n < len(s) && plain[s[n]] {

@@ -55,7 +55,8 @@ type Call struct {
 	now    core.Time
 
 	fault error // the first in the body, other than its shape
-	fetch fetch
+	fetch *fetchRequest
+	waits bool
 }
 
 var calls = sync.Pool{New: func() any { return new(Call) }}
@@ -88,7 +89,7 @@ func (c *Call) Release() {
 	}
 	c.Answer = Answer{Body: c.Body[:0]}
 	c.Unsupported, c.request, c.route, c.engine, c.fault = nil, nil, nil, nil, nil
-	c.path, c.query, c.body, c.fetch = pathValues{}, c.query[:0], jackson.Node{}, fetch{}
+	c.path, c.query, c.body, c.fetch, c.waits = pathValues{}, c.query[:0], jackson.Node{}, nil, false
 	c.content.Reset()
 	calls.Put(c)
 }
@@ -108,6 +109,9 @@ func (c *Call) read() (err error) {
 	}
 	if err := c.readContent(); err != nil || c.route.consumes != jsonType {
 		return err
+	}
+	if c.route.parse != nil {
+		return c.route.parse(c)
 	}
 	return c.parseContent()
 }
@@ -190,7 +194,7 @@ func (c *Call) noteFault(err error) {
 // badInput returns the first fault in what has been read from the body so far.
 // Camunda binds the whole body before it converts a variable.
 func (c *Call) badInput() error {
-	if c.parsed.Err() != nil {
+	if c.body.Exists() && c.parsed.Err() != nil { // without a body, the document is an earlier call's
 		return errMalformed
 	}
 	return c.fault

@@ -166,7 +166,7 @@ func AnswerOf(status int, err error) *Answer {
 
 func (c *Call) fail(err error) {
 	f := asFailure(err)
-	c.route, c.fetch.waits = nil, false
+	c.route, c.waits = nil, false
 	if c.Unsupported = Unsupported(f.cause); f.exception == unsupportedType {
 		c.Unsupported = f
 	}

@@ -46,9 +46,11 @@ var executions = table[execution]{
 		"tenantIdIn":           in("tenantId"),
 	},
 	joins: []join[execution]{
-		withVariables(variablesFilter, ownVariables),
+		withVariables(variablesFilter, anyOwnVariable),
 		withVariables(variableFilter{"processVariables", "process variable", nil, core.NotValid},
-			func(e execution) variables { return liveVariables(e.Instance) }),
+			func(e execution, meets predicate[variable]) bool {
+				return anyProcessVariable(e.Instance, meets)
+			}),
 		having(&incidents, incidentsOfExecution, incidentJoinFilters),
 		having(&subscriptions, subscriptionsOfType("message"), filters{"messageEventSubscriptionName": is("eventName")}),
 		having(&subscriptions, subscriptionsOfType("signal"), filters{"signalEventSubscriptionName": is("eventName")}),

@@ -14,9 +14,10 @@ const noSuchTask = "External task with id %s does not exist"
 
 func externalTaskRoutes() []route {
 	return append(externalTasks.routes("/external-task", "GET", "POST"),
-		command("POST /external-task/fetchAndLock", fetchAndLock).producing(jsonType),
+		command("POST /external-task/fetchAndLock", fetchAndLock).parsedBy(readFetch).producing(jsonType),
 		view("GET /external-task/topic-names", topicNames, topicNameFilters...),
 		command("PUT /external-task/retries", setRetriesOfMany),
+		command("POST /external-task/retries-async", setRetriesInBatch).producing(jsonType),
 		view("GET /external-task/{id}", externalTasks.get(restException, noSuchTask)),
 		action("GET /external-task/{id}/errorDetails", errorDetails).producing(textType),
 		command("POST /external-task/{id}/complete", completeTask),
@@ -87,7 +88,9 @@ var externalTasks = table[externalTask]{
 		"priorityLowerThanOrEquals":  comparing(longArgument, "priority", atMost),
 	},
 	joins: []join[externalTask]{
-		withVariables(processVariablesFilter, func(t externalTask) variables { return liveVariables(t.Instance) }),
+		withVariables(processVariablesFilter, func(t externalTask, meets predicate[variable]) bool {
+			return anyProcessVariable(t.Instance, meets)
+		}),
 	},
 	sortKeys: sortKeys(map[string]string{"taskPriority": "priority"},
 		"id", "lockExpirationTime", "processInstanceId", "processDefinitionId", "processDefinitionKey", "tenantId", "createTime"),

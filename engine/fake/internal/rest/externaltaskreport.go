@@ -2,7 +2,6 @@ package rest
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/taskrig/taskrig/engine/fake/internal/core"
 )
@@ -90,50 +89,4 @@ func setTaskPriority(c *Call) error {
 		return nullGetter("java.lang.Long.longValue()", "runtime.PriorityDto.getPriority()")
 	}
 	return c.taskMissing(c.engine.SetPriority(c.now, c.path.id(), priority))
-}
-
-func setRetriesOfMany(c *Call) error {
-	ids, err := selectedTasks(c)
-	if err != nil {
-		return err
-	}
-	retries, err := c.taskRetries()
-	if err != nil {
-		return err
-	}
-	if len(ids) == 0 {
-		return invalid(badRequest, "externalTaskIds is empty")
-	}
-	// A task that is missing goes first, so that its refusal comes before any change.
-	if i := slices.IndexFunc(ids, func(id string) bool { return c.engine.ExternalTask(core.ParseID(id)) == nil }); i >= 0 {
-		ids[0], ids[i] = ids[i], ids[0]
-	}
-	for _, id := range ids {
-		err := c.engine.SetRetries(c.now, id, retries)
-		if e, ok := fromEngine(err); ok && e.Type == core.NotFound {
-			return restated(err, notFound, invalidRequest)
-		} else if err != nil {
-			return restated(err, badRequest, invalidRequest)
-		}
-	}
-	return nil
-}
-
-// selectedTasks returns the ids of the tasks that a body names in any of its five ways.
-func selectedTasks(c *Call) ([]string, error) {
-	ids := c.body.Get("externalTaskIds").Texts()
-	tasks, err := externalTasks.selectedBy(c, c.body.Get("externalTaskQuery"))
-	if err != nil {
-		return nil, err
-	}
-	instanceIDs, err := selectedInstances(c)
-	for _, instanceID := range instanceIDs {
-		if instance := c.engine.Instance(core.ParseID(instanceID)); instance != nil {
-			tasks = append(tasks, instance.ExternalTasks()...)
-		}
-	}
-	for _, task := range tasks {
-		ids = append(ids, task.ID.String())
-	}
-	return ids, err
 }

@@ -164,8 +164,8 @@ func whenSet(column string) filter {
 	return when(column, func(c, _ cell) bool { return !c.isNull() })
 }
 
-func whenEqual(column, wanted string) filter {
-	return when(column, func(c, _ cell) bool { return c.text == wanted })
+func inState(wanted string) filter {
+	return when("state", func(c, _ cell) bool { return c.text == wanted })
 }
 
 // modifier is a flag that other filters read.

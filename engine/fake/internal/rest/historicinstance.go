@@ -109,16 +109,18 @@ var historicInstances = table[instance]{
 		"finishedAfter":                  notBefore("endTime"),
 		"finished":                       whenSet("endTime"),
 		"unfinished":                     whenNull("endTime"),
-		"active":                         whenEqual("state", "ACTIVE"),
-		"suspended":                      whenEqual("state", "SUSPENDED"),
-		"completed":                      whenEqual("state", "COMPLETED"),
-		"externallyTerminated":           whenEqual("state", "EXTERNALLY_TERMINATED"),
-		"internallyTerminated":           whenEqual("state", "INTERNALLY_TERMINATED"),
+		"active":                         inState("ACTIVE"),
+		"suspended":                      inState("SUSPENDED"),
+		"completed":                      inState("COMPLETED"),
+		"externallyTerminated":           inState("EXTERNALLY_TERMINATED"),
+		"internallyTerminated":           inState("INTERNALLY_TERMINATED"),
 		"tenantIdIn":                     tenantIn(""),
 		"withoutTenantId":                whenNull("tenantId"),
 	},
 	joins: []join[instance]{
-		withVariables(variablesFilter, func(i instance) variables { return slices.Values(i.HistoricVariables()) }),
+		withVariables(variablesFilter, func(i instance, meets predicate[variable]) bool {
+			return slices.ContainsFunc(i.HistoricVariables(), meets)
+		}),
 		callerOf("subProcessInstanceId", (*core.Engine).HistoricInstance),
 		having(&historicIncidents, ofInstance((*core.Instance).HistoricIncidents), filters{
 			"withIncidents":       whenSet("id"),

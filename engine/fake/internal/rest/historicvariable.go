@@ -50,7 +50,7 @@ var historicVariables = table[variable]{
 		"tenantIdIn":           tenantIn(""),
 		"withoutTenantId":      whenNull("tenantId"),
 		"includeDeleted":       modifier,
-		notDeleted:             whenEqual("state", "CREATED"),
+		notDeleted:             inState("CREATED"),
 
 		"variableNamesIgnoreCase":  modifier,
 		"variableValuesIgnoreCase": modifier,

@@ -71,7 +71,7 @@ var instances = table[instance]{
 		"processDefinitionWithoutTenantId": whenNull("definitionTenantId"),
 	},
 	joins: []join[instance]{
-		withVariables(variablesFilter, func(i instance) variables { return ownVariables(i.Root) }),
+		withVariables(variablesFilter, func(i instance, meets predicate[variable]) bool { return anyOwnVariable(i.Root, meets) }),
 		having(&incidents, ofInstance((*core.Instance).Incidents), incidentJoinFilters.and(filters{"withIncident": whenSet("id")})),
 		having(&executions, ofInstance((*core.Instance).Executions), filters{"activityIdIn": in("activityId")}),
 		callerOf("subProcessInstance", (*core.Engine).Instance),

@@ -3,7 +3,6 @@ package rest
 import (
 	"bytes"
 	"errors"
-	"sync"
 
 	"github.com/taskrig/taskrig/engine/fake/internal/core"
 	"github.com/taskrig/taskrig/engine/fake/internal/jackson"
@@ -16,7 +15,7 @@ func prepare(upload core.Resource) (core.Resource, error) {
 	if !bpmnfile.IsModel(upload.Name) {
 		return core.Resource{Name: upload.Name, Data: bytes.Clone(upload.Data)}, nil
 	}
-	if resource, ok := compiled.get(upload); ok {
+	if resource, ok := models.get(upload.Name, upload.Data); ok {
 		return resource, nil
 	}
 	resource := core.Resource{Name: upload.Name, Data: bytes.Clone(upload.Data)}
@@ -29,44 +28,12 @@ func prepare(upload core.Resource) (core.Resource, error) {
 		return resource, refused(refusal)
 	}
 	if err == nil {
-		compiled.put(resource)
+		models.put(resource.Name, resource.Data, resource)
 	}
 	return resource, err
 }
 
-// modelCache shares compiled models among a process's engines: each scenario deploys the same files anew.
-type modelCache struct {
-	mu     sync.RWMutex
-	models map[modelKey]core.Resource
-	size   int
-}
-
-type modelKey struct{ name, content string }
-
-// maxCached bounds the XML that the cache holds.
-const maxCached = 32 << 20
-
-var compiled = modelCache{models: map[modelKey]core.Resource{}}
-
-func (c *modelCache) get(upload core.Resource) (core.Resource, bool) {
-	c.mu.RLock()
-	defer c.mu.RUnlock()
-	resource, ok := c.models[modelKey{upload.Name, string(upload.Data)}]
-	return resource, ok
-}
-
-func (c *modelCache) put(resource core.Resource) {
-	if len(resource.Data) > maxCached {
-		return
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.size += len(resource.Data); c.size > maxCached {
-		clear(c.models)
-		c.size = len(resource.Data)
-	}
-	c.models[modelKey{resource.Name, string(resource.Data)}] = resource
-}
+var models = cache[core.Resource]{limit: 32 << 20}
 
 var problemColumns = columns[bpmn.Problem]{
 	{"message", func(p bpmn.Problem) cell { return text(p.Message) }},

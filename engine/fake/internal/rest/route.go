@@ -18,6 +18,7 @@ type route struct {
 	method, pattern    string
 	handle             func(*Call) error // nil for what Camunda serves and the fake does not
 	consumes, produces string            // media types; empty for any
+	parse              func(*Call) error // replaces the plain parsing of JSON
 	parameters         []string
 	filters            func(name string) bool // the further parameters of a query
 }
@@ -36,12 +37,17 @@ func view(endpoint string, handle func(*Call) error, parameters ...string) route
 }
 
 // command is a route that reads JSON.
-func command(endpoint string, handle func(*Call) error, parameters ...string) route {
-	return action(endpoint, handle, parameters...).consuming(jsonType)
+func command(endpoint string, handle func(*Call) error) route {
+	return action(endpoint, handle).consuming(jsonType)
 }
 
 func (r route) consuming(mediaType string) route {
 	r.consumes = mediaType
+	return r
+}
+
+func (r route) parsedBy(parse func(*Call) error) route {
+	r.parse = parse
 	return r
 }
 

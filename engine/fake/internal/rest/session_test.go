@@ -45,7 +45,7 @@ var (
 )
 
 func (s *session) exchange(line string, learn bool) exchange {
-	response, body := s.send(namePattern.ReplaceAllStringFunc(line, func(name string) string {
+	status, header, body := s.send(namePattern.ReplaceAllStringFunc(line, func(name string) string {
 		if s.ids[name] == "" {
 			s.t.Fatalf("%s: nothing is called %s", line, name)
 		}
@@ -55,8 +55,8 @@ func (s *session) exchange(line string, learn bool) exchange {
 		s.learnNames()
 	}
 	e := exchange{
-		Request: line, Status: response.StatusCode,
-		Type: response.Header.Get("Content-Type"), Disposition: response.Header.Get("Content-Disposition"),
+		Request: line, Status: status,
+		Type: header.Get("Content-Type"), Disposition: header.Get("Content-Disposition"),
 	}
 	named := strings.ReplaceAll(s.named(string(body)), s.base, "")
 	if e.Status == http.StatusBadRequest && e.Type == textType {
@@ -107,7 +107,7 @@ func isOfClock(row any) bool {
 	return fields["name"] == engineclock.Key || fields["key"] == engineclock.Key || fields["processDefinitionKey"] == engineclock.Key
 }
 
-func (s *session) send(line string) (*http.Response, []byte) {
+func (s *session) send(line string) (status int, header http.Header, body []byte) {
 	method, rest, _ := strings.Cut(line, " ")
 	path, content, _ := strings.Cut(rest, " ")
 	contentType := jsonType
@@ -120,9 +120,9 @@ func (s *session) send(line string) (*http.Response, []byte) {
 	response, err := s.roundTrip(request)
 	must(s.t, err)
 	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
+	body, err = io.ReadAll(response.Body)
 	must(s.t, err)
-	return response, body
+	return response.StatusCode, response.Header, body
 }
 
 // form encodes words such as "tenant-id=acme", "order.bpmn" and "data=order.png". Each file holds testdata/order.bpmn.
@@ -147,7 +147,7 @@ func (s *session) form(words string) (content, contentType string) {
 }
 
 func (s *session) list(resource string) (rows []map[string]any) {
-	_, body := s.send("GET /" + resource) //nolint:bodyclose // send has
+	_, _, body := s.send("GET /" + resource)
 	must(s.t, json.Unmarshal(body, &rows))
 	return slices.DeleteFunc(rows, func(row map[string]any) bool { return isOfClock(row) })
 }

@@ -1,6 +1,8 @@
 package rest
 
 import (
+	"maps"
+
 	"github.com/taskrig/taskrig/engine/fake/internal/core"
 	"github.com/taskrig/taskrig/engine/fake/internal/jackson"
 )
@@ -87,9 +89,7 @@ func orEmpty(s *string) string {
 // sortKeys maps each key to a column: those in renamed to another name, the rest to their own.
 func sortKeys(renamed map[string]string, same ...string) map[string]string {
 	keys := make(map[string]string, len(renamed)+len(same))
-	for key, column := range renamed {
-		keys[key] = column
-	}
+	maps.Copy(keys, renamed)
 	for _, key := range same {
 		keys[key] = key
 	}

@@ -41,7 +41,7 @@ func suspendInstances(c *Call) error {
 			}
 		}
 	}
-	for _, id := range ids {
+	for _, id := range missingFirst(ids, c.engine.Instance) {
 		if err := c.engine.SuspendInstance(c.now, id, suspended); err != nil {
 			return err
 		}

@@ -135,22 +135,37 @@ func (c *Call) page() (first, limit int, err error) {
 }
 
 // selectRows returns the first rows that match, in the query's order and then oldest first.
-func (t *table[T]) selectRows(engine *core.Engine, q *query[T], limit int) []T {
+func (t *table[T]) selectRows(engine *core.Engine, q *query[T], limit int) (rows []T) {
 	candidates, sorted := t.candidates(engine, q.arguments)
 	sorted = sorted && len(q.orderings) == 0
-	var rows []T
+	order := func(a, b T) int {
+		if byKeys := q.compare(a, b); byKeys != 0 {
+			return byKeys
+		}
+		return cmp.Compare(t.age(a), t.age(b))
+	}
+	trim := func() {
+		slices.SortFunc(rows, order)
+		rows = rows[:min(limit, len(rows))]
+	}
+	// A page of a long list keeps only the best rows so far, the last of which others must beat.
+	trimmed := false
 	for row := range candidates {
-		if sorted && len(rows) == limit {
+		if limit == 0 || sorted && len(rows) == limit {
 			break
 		}
-		if q.matches(row) {
-			rows = append(rows, row)
+		if !q.matches(row) || trimmed && order(row, rows[limit-1]) > 0 {
+			continue
+		}
+		if rows = append(rows, row); len(rows)/2 > limit {
+			trim()
+			trimmed = true
 		}
 	}
 	if !sorted {
-		slices.SortFunc(rows, func(a, b T) int { return cmp.Or(q.compare(a, b), cmp.Compare(t.age(a), t.age(b))) })
+		trim()
 	}
-	return rows[:min(limit, len(rows))]
+	return rows
 }
 
 // candidates returns the rows that can match, through an index if one applies, and whether they come oldest first.

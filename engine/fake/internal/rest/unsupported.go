@@ -45,7 +45,6 @@ func unsupportedRoutes() []route {
 	under("/process-instance", `delete delete-historic-query-based job-retries job-retries-historic-query-based message-async
 		suspended-async variables-async {id}/comment {id}/comment/{id} {id}/modification {id}/modification-async`)
 	under("/execution/{id}", "create-incident signal messageSubscriptions/{name} messageSubscriptions/{name}/trigger")
-	under("/external-task", "retries-async")
 	under("/task", "create report/candidate-group-count")
 	under("/task/{id}", `attachment attachment/{id} attachment/{id}/data comment comment/{id} delegate deployed-form form
 		form-variables identity-links identity-links/delete rendered-form resolve submit-form`)

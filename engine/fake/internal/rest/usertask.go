@@ -109,8 +109,10 @@ var userTasks = table[userTask]{
 		"withoutTenantId":                whenNull("tenantId"),
 	},
 	joins: []join[userTask]{
-		withVariables(processVariablesFilter, func(t userTask) variables { return liveVariables(t.Instance) }),
-		withVariables(variableFilter{"taskVariables", "task variable", usualOperators, core.EngineException}, taskVariables),
+		withVariables(processVariablesFilter, func(t userTask, meets predicate[variable]) bool {
+			return anyProcessVariable(t.Instance, meets)
+		}),
+		withVariables(variableFilter{"taskVariables", "task variable", usualOperators, core.EngineException}, anyTaskVariable),
 		{candidateFilters, tasksOfCandidates},
 	},
 	conflicts: []conflict{

@@ -2,7 +2,6 @@ package rest
 
 import (
 	"cmp"
-	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -10,8 +9,6 @@ import (
 	"github.com/taskrig/taskrig/engine/fake/internal/core"
 	"github.com/taskrig/taskrig/internal/value"
 )
-
-type variables = iter.Seq[*core.Variable]
 
 // variableFilter describes a parameter that compares variables, such as processVariables.
 type variableFilter struct {
@@ -42,7 +39,7 @@ var operators = map[string]struct {
 }
 
 // withVariables keeps the rows that have, for each condition, a variable that meets it.
-func withVariables[T any](f variableFilter, of func(T) variables) join[T] {
+func withVariables[T any](f variableFilter, anyVariable func(T, predicate[variable]) bool) join[T] {
 	fs := filters{f.parameter: {takes: variablesArgument}, "variableNamesIgnoreCase": modifier, "variableValuesIgnoreCase": modifier}
 	return join[T]{fs, func(_ *Call, args arguments) (predicates []predicate[T], err error) {
 		arg, _ := args.get(f.parameter)
@@ -51,14 +48,7 @@ func withVariables[T any](f variableFilter, of func(T) variables) join[T] {
 			if err != nil {
 				return nil, err
 			}
-			predicates = append(predicates, func(row T) bool {
-				for variable := range of(row) {
-					if meets(variable) {
-						return true
-					}
-				}
-				return false
-			})
+			predicates = append(predicates, func(row T) bool { return anyVariable(row, meets) })
 		}
 		return predicates, nil
 	}}
@@ -123,19 +113,19 @@ func valueTest(operator string, operand value.Value, ignoreCase bool) func(value
 		}
 	case "eq", "neq":
 		return func(v value.Value) bool {
-			order, comparable := compareValues(v, operand, ignoreCase)
-			return (comparable && order == 0) == (operator == "eq")
+			order, ok := compareValues(v, operand, ignoreCase)
+			return (ok && order == 0) == (operator == "eq")
 		}
 	}
 	accept := operators[operator].accept
 	return func(v value.Value) bool {
-		order, comparable := compareValues(v, operand, ignoreCase)
-		return comparable && accept(order)
+		order, ok := compareValues(v, operand, ignoreCase)
+		return ok && accept(order)
 	}
 }
 
 // compareValues orders a variable and an operand. A number stands for each number type that can hold it.
-func compareValues(v, operand value.Value, ignoreCase bool) (order int, comparable bool) {
+func compareValues(v, operand value.Value, ignoreCase bool) (order int, ok bool) {
 	switch {
 	case v.IsNull() || operand.IsNull():
 		return 0, v.IsNull() && operand.IsNull() && v.Kind() != value.Object && v.Kind() != value.File
@@ -157,46 +147,31 @@ func compareValues(v, operand value.Value, ignoreCase bool) (order int, comparab
 
 // sameValue is equality for the searches in which a number must match in type too.
 func sameValue(v, operand value.Value, ignoreCase bool) bool {
-	order, comparable := compareValues(v, operand, ignoreCase)
-	return comparable && order == 0 && (operand.IsNull() || v.Kind() == operand.Kind())
+	order, ok := compareValues(v, operand, ignoreCase)
+	return ok && order == 0 && (operand.IsNull() || v.Kind() == operand.Kind())
 }
 
-// ownVariables returns the local variables of an execution and of its user task.
-func ownVariables(e execution) variables {
-	return func(yield func(variable) bool) {
-		for v := range e.AllVariables(true) {
-			if !yield(v) {
-				return
-			}
-		}
-		for _, task := range e.Instance.UserTasks() {
-			if task.Execution == e {
-				taskVariables(task)(yield)
-				return
-			}
-		}
-	}
+// anyOwnVariable tests the local variables of an execution and of its user task.
+func anyOwnVariable(e execution, meets predicate[variable]) bool {
+	return anyLocalVariable(e, meets) || slices.ContainsFunc(e.Instance.UserTasks(), func(task userTask) bool {
+		return task.Execution == e && anyTaskVariable(task, meets)
+	})
 }
 
-func taskVariables(task userTask) variables {
-	return func(yield func(variable) bool) {
-		for _, v := range task.LocalVariables() {
-			if !yield(&core.Variable{Name: v.Name, Value: v.Value}) {
-				return
-			}
+func anyLocalVariable(e execution, meets predicate[variable]) bool {
+	for v := range e.AllVariables(true) {
+		if meets(v) {
+			return true
 		}
 	}
+	return false
 }
 
-// liveVariables returns the variables in all scopes of a running instance.
-func liveVariables(instance *core.Instance) variables {
-	return func(yield func(*core.Variable) bool) {
-		for _, execution := range instance.Executions() {
-			for variable := range execution.AllVariables(true) {
-				if !yield(variable) {
-					return
-				}
-			}
-		}
-	}
+func anyTaskVariable(task userTask, meets predicate[variable]) bool {
+	return slices.ContainsFunc(task.LocalVariables(), func(v core.Var) bool { return meets(&core.Variable{Name: v.Name, Value: v.Value}) })
+}
+
+// anyProcessVariable tests the variables in all scopes of a running instance.
+func anyProcessVariable(i instance, meets predicate[variable]) bool {
+	return slices.ContainsFunc(i.Executions(), func(e execution) bool { return anyLocalVariable(e, meets) })
 }

@@ -104,9 +104,8 @@ var variableInstances = table[variable]{
 		"tenantIdIn":           in("tenantId"),
 	},
 	joins: []join[variable]{
-		withVariables(variableFilter{"variableValues", "variable", usualOperators, core.NotValid}, func(v variable) variables {
-			return func(yield func(variable) bool) { yield(v) }
-		}),
+		withVariables(variableFilter{"variableValues", "variable", usualOperators, core.NotValid},
+			func(v variable, meets predicate[variable]) bool { return meets(v) }),
 	},
 	sortKeys: sortKeys(map[string]string{"variableName": "name", "variableType": "serializer"}, "activityInstanceId", "tenantId"),
 	options:  []string{"deserializeValues"},
