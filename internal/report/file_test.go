@@ -14,6 +14,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/taskrig/taskrig/internal/bpmnfile"
 )
 
 //go:embed testdata/order.bpmn
@@ -167,5 +169,31 @@ func BenchmarkAdd(b *testing.B) {
 		if err := f.add(s); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+func TestAnUnreadableModelSpoilsNothingElse(t *testing.T) {
+	page, err := Live([]Source{{"odd.bpmn", []byte("\x00<")}}, []Scenario{order("sound", "start")})
+	if err != nil || !bytes.Contains(page, []byte(`"file":"odd.bpmn"`)) || !bytes.Contains(page, []byte(`"elements":["start"]`)) {
+		t.Errorf("the page lacks a model or the instance (error: %v)", err)
+	}
+}
+
+// BenchmarkRealModels draws every model in the directory that TASKRIG_MODELS names.
+func BenchmarkRealModels(b *testing.B) {
+	if os.Getenv("TASKRIG_MODELS") == "" {
+		b.Skip("TASKRIG_MODELS names no directory of models")
+	}
+	files, err := bpmnfile.Find(nil, os.Getenv("TASKRIG_MODELS"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	var s Scenario
+	for _, file := range files {
+		s.Models = append(s.Models, Source{file.Path, file.Data})
+	}
+	page := newPage(b)
+	for run := 0; b.Loop(); run++ {
+		write(b, page, origin{"a", fmt.Sprint(run)}, s)
 	}
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/taskrig/taskrig/internal/bpmn"
 	"github.com/taskrig/taskrig/internal/bpmnfile"
@@ -48,12 +47,15 @@ type flowRecord struct {
 	Target string `json:"target"`
 }
 
-func readModel(source Source) (*bpmn.Model, error) {
-	xml, err := bpmnfile.Decode(source.XML)
-	if err != nil {
-		return nil, fmt.Errorf("read %s: %w", source.Name, err)
+// readModel gives an empty model for a file that cannot be read, such as a
+// UTF-16 one as the REST API returns it. The page then says that it has no drawing.
+func readModel(source Source) *bpmn.Model {
+	if xml, err := bpmnfile.Decode(source.XML); err == nil {
+		if model, err := bpmn.Read(source.Name, xml); err == nil {
+			return model
+		}
 	}
-	return bpmn.Read(source.Name, xml)
+	return &bpmn.Model{File: source.Name}
 }
 
 func describeModel(id string, model *bpmn.Model) *modelRecord {

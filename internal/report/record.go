@@ -66,9 +66,7 @@ func (e *encoder) model(source Source) (id string, err error) {
 	if e.models[id] != nil {
 		return id, nil
 	}
-	if e.models[id], err = readModel(source); err != nil {
-		return "", err
-	}
+	e.models[id] = readModel(source)
 	return id, e.write(record{Model: describeModel(id, e.models[id])})
 }
 

@@ -32,7 +32,7 @@ type Result struct {
 }
 
 // Write creates a main package in dir, which must hold no Go file. It calls
-// progress before it looks for each process's happy path.
+// progress while it looks for each process's happy path.
 func Write(ctx context.Context, dir string, models []bpmnfile.Prepared, progress func(done, total int)) (Result, error) {
 	home, err := claim(dir)
 	if err != nil {

@@ -21,13 +21,13 @@ import (
 // A rig is a server with loan.bpmn deployed and its clock stopped.
 type rig struct {
 	*WithT
-	t      *testing.T
+	t      testing.TB
 	server *serve.Server
 	client *engine.Client
 	log    *gbytes.Buffer
 }
 
-func newRig(t *testing.T) *rig {
+func newRig(t testing.TB) *rig {
 	t.Helper()
 	r := &rig{WithT: NewWithT(t), t: t, log: gbytes.NewBuffer()}
 	r.server = serve.New(serve.Config{Manual: true, Hosts: []string{"CI.example.org"}, Log: log.New(r.log, "", 0)})

@@ -5,7 +5,7 @@ const failures = [];
 
 const all = (selector) => [...frame.contentDocument.querySelectorAll(selector)];
 const texts = (selector) => all(selector).map((element) => element.textContent);
-const ids = (selector) => all(`.port ${selector}`).map((element) => element.dataset.id).sort();
+const ids = (selector) => all(`.port g${selector}`).map((element) => element.dataset.id).sort();
 const once = (target, event) => new Promise((resolve) => target.addEventListener(event, resolve, { once: true }));
 const fire = (selector, type) => all(selector)[0].dispatchEvent(new Event(type, { bubbles: true }));
 

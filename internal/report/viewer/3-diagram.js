@@ -7,20 +7,20 @@ function painted(drawing, paint) {
   for (const group of svg.querySelectorAll("[data-id]")) {
     const { tone, badge, tip } = paint(group.dataset.id) ?? {};
     if (tone) group.classList.add(tone);
-    if (badge) group.dataset.badge = badge;
+    if (badge) Object.assign(group.dataset, { badge, tone });
     if (tip) group.prepend(fill(make("title"), tip));
   }
   return svg;
 }
 
-/** Badges sit on a shape's corner, which is known only once it is in the document. */
+/** Badges lie above all else, at a shape's corner, which is known only once it is in the document. */
 function addBadges(svg) {
-  const corners = [...svg.querySelectorAll(".node[data-badge]")].map((group) => [group, group.querySelector(".body").getBBox()]);
-  for (const [group, box] of corners) {
+  svg.append(...[...svg.querySelectorAll(".node[data-badge]")].map((group) => {
+    const { x, y } = group.querySelector(".body").getBBox();
     const badge = document.createElementNS(svg.namespaceURI, "foreignObject");
-    for (const [name, value] of Object.entries({ x: box.x + box.width - 42, y: box.y - 9, width: 70, height: 18 })) badge.setAttribute(name, value);
-    group.append(fill(badge, h(".badge", null, h("span", null, group.dataset.badge))));
-  }
+    for (const [name, value] of Object.entries({ x: x - 8, y: y - 14, width: 90, height: 18 })) badge.setAttribute(name, value);
+    return fill(badge, h(".badge." + group.dataset.tone, null, group.dataset.badge));
+  }));
 }
 
 // How each diagram was left, so that the live view keeps its place when it redraws.
@@ -29,7 +29,7 @@ const views = new Map();
 /** A model's drawings with tabs, zoom and panning. The result's reveal(id) shows an element. */
 function diagram(model, paint, legend, onSelect, firstElement) {
   const { drawings } = model;
-  if (!drawings.length) return Object.assign(h("p.muted", null, "This file has nothing to draw."), { reveal() {} });
+  if (!drawings.length) return Object.assign(h("p.muted", null, "This file could not be drawn."), { reveal() {} });
   const holding = (id) => drawings.find((drawing) => drawing.ids.has(id));
   const key = location.hash + model.id;
   if (!views.has(key)) views.set(key, { drawing: (holding(firstElement) ?? drawings[0]).id, left: 0, top: 0 });

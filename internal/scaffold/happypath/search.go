@@ -19,7 +19,7 @@ const (
 )
 
 // Find returns a path for each goal, and what the handlers must set for them
-// all. It calls progress before each goal.
+// all. It calls progress before each trial.
 func Find(ctx context.Context, goals []Goal, progress func(done, total int)) ([]Path, Handlers) {
 	paths, handlers := make([]Path, len(goals)), Handlers{}
 	// Processes share handlers. What a later one adds to a handler can turn an
@@ -28,8 +28,7 @@ func Find(ctx context.Context, goals []Goal, progress func(done, total int)) ([]
 	for first := true; first || slices.ContainsFunc(sizeAfter, func(size int) bool { return size != handlers.size() }); first = false {
 		for i, goal := range goals {
 			if first || sizeAfter[i] != handlers.size() {
-				progress(i+1, len(goals))
-				paths[i] = newSearch(goal, handlers).run(ctx)
+				paths[i] = newSearch(goal, handlers, func() { progress(i+1, len(goals)) }).run(ctx)
 				sizeAfter[i] = handlers.size()
 			}
 		}
@@ -75,10 +74,14 @@ type search struct {
 	guesses   guesses
 	handlers  Handlers // settled by earlier searches
 	budget    int
+	progress  func()
 }
 
-func newSearch(goal Goal, handlers Handlers) *search {
-	s := &search{goal: goal, processes: map[string]*bpmn.Process{}, guesses: guessAll(goal), handlers: handlers, budget: maxTrials}
+func newSearch(goal Goal, handlers Handlers, progress func()) *search {
+	s := &search{
+		goal: goal, processes: map[string]*bpmn.Process{}, guesses: guessAll(goal),
+		handlers: handlers, budget: maxTrials, progress: progress,
+	}
 	for _, model := range goal.Models {
 		for _, process := range model.Processes {
 			s.processes[process.ID] = process

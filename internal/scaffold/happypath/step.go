@@ -14,40 +14,43 @@ import (
 	"github.com/taskrig/taskrig/internal/juel"
 )
 
-// work does one thing that happens in a scenario without a step: it runs a due
-// job or completes an external task.
-func (t *trial) work(ctx context.Context, tokens []token) (acted bool, err error) {
-	jobs, err := t.jobs(ctx, tokens)
-	if err != nil {
-		return false, err
+// work does all that happens in a scenario without a step: it runs due jobs and completes external tasks.
+func (t *trial) work(ctx context.Context) error {
+	for {
+		jobs, jobsErr := t.jobs(ctx)
+		tasks, tasksErr := t.client.ExternalTasks(ctx, engine.Filter{})
+		err := cmp.Or(jobsErr, tasksErr)
+		switch {
+		case len(jobs) > 0 && !jobs[0].DueDate.After(t.engine.Now()):
+			err = t.runJob(ctx, jobs[0])
+		case len(tasks) > 0 && t.reversed:
+			err = t.complete(ctx, tasks[len(tasks)-1])
+		case len(tasks) > 0:
+			err = t.complete(ctx, tasks[0])
+		default:
+			return err
+		}
+		if err != nil {
+			return err
+		}
 	}
-	if len(jobs) > 0 && !jobs[0].DueDate.After(t.engine.Now()) {
-		return true, t.runJob(ctx, jobs[0])
-	}
-	tasks, err := t.client.ExternalTasks(ctx, engine.Filter{})
-	if err != nil || len(tasks) == 0 {
-		return false, err
-	}
-	if t.reversed {
-		slices.Reverse(tasks)
-	}
+}
+
+func (t *trial) complete(ctx context.Context, task engine.ExternalTask) error {
 	const worker = "taskrig init"
-	task := tasks[0]
 	t.path.Tasks++
-	return true, cmp.Or(
+	return cmp.Or(
 		t.repeat(task.ActivityID),
 		t.client.Lock(ctx, task.ID, worker, time.Minute),
 		t.client.Complete(ctx, task.ID, engine.Completion{WorkerID: worker, Variables: sendable(t.supply(completeTask, task.TopicName))}),
 	)
 }
 
-// jobs returns the jobs of the tokens' instances, the earliest first.
-func (t *trial) jobs(ctx context.Context, tokens []token) ([]engine.Job, error) {
-	jobs, err := t.client.Jobs(ctx, engine.Filter{})
-	t.timerStarts = slices.ContainsFunc(jobs, func(job engine.Job) bool { return job.ProcessInstanceID == "" })
-	jobs = slices.DeleteFunc(jobs, func(job engine.Job) bool {
-		return !slices.ContainsFunc(tokens, func(at token) bool { return at.instance == job.ProcessInstanceID })
-	})
+// jobs returns the jobs of instances, the earliest first.
+func (t *trial) jobs(ctx context.Context) ([]engine.Job, error) {
+	all, err := t.client.Jobs(ctx, engine.Filter{})
+	jobs := slices.DeleteFunc(all, func(job engine.Job) bool { return job.ProcessInstanceID == "" })
+	t.timerStarts = len(jobs) < len(all)
 	slices.SortStableFunc(jobs, func(a, b engine.Job) int { return a.DueDate.Compare(b.DueDate.Time) })
 	return jobs, err
 }
@@ -81,7 +84,7 @@ func (t *trial) step(ctx context.Context, tokens []token) error {
 			}
 		}
 	}
-	jobs, err := t.jobs(ctx, tokens)
+	jobs, err := t.jobs(ctx)
 	if err != nil {
 		return err
 	}

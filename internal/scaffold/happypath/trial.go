@@ -48,6 +48,7 @@ type trial struct {
 
 func (s *search) try(ctx context.Context, p *plan, reversed bool) *trial {
 	s.budget--
+	s.progress()
 	t := &trial{search: s, plan: p, reversed: reversed, repeats: map[string]int{}, visited: map[*bpmn.Element]bool{}}
 	t.engine = fake.New(fake.Manual(epoch), fake.OnUnsupported(func(err error) {
 		if missing, ok := errors.AsType[*fake.MissingStubError](err); ok {
@@ -100,18 +101,14 @@ func (t *trial) run(ctx context.Context) error {
 		return err
 	}
 	for {
+		workErr := t.work(ctx)
 		tokens, err := t.look(ctx)
-		acted := false
-		if err == nil && !t.path.Completed {
-			acted, err = t.work(ctx, tokens)
-		}
-		if t.path.Broken = err != nil; err != nil || t.path.Completed {
+		if err = cmp.Or(workErr, err); err != nil || t.path.Completed {
+			t.path.Broken = err != nil
 			return err
 		}
-		if !acted {
-			if err := t.step(ctx, tokens); err != nil {
-				return err
-			}
+		if err := t.step(ctx, tokens); err != nil {
+			return err
 		}
 	}
 }
