@@ -2,8 +2,6 @@ package lockstep
 
 import (
 	"encoding/json"
-	"maps"
-	"slices"
 	"strings"
 )
 
@@ -55,11 +53,13 @@ func encode(value any) string {
 	return strings.TrimSuffix(out.String(), "\n")
 }
 
-// sortedByKeyField orders definitions by their key, so that their names do not depend on their ids.
-func sortedByKeyField(definitions map[string]any) []string {
-	key := func(id string) string {
-		definition, _ := definitions[id].(map[string]any)
-		return encode(definition["key"])
+// byField orders objects by a field, and other values by themselves.
+func byField(field string) func(a, b any) int {
+	key := func(value any) string {
+		if fields, ok := value.(map[string]any); ok {
+			value = fields[field]
+		}
+		return encode(value)
 	}
-	return slices.SortedFunc(maps.Keys(definitions), func(a, b string) int { return strings.Compare(key(a), key(b)) })
+	return func(a, b any) int { return strings.Compare(key(a), key(b)) }
 }

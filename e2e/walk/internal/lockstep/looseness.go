@@ -22,8 +22,10 @@ package lockstep
 
 import (
 	"encoding/base64"
+	"maps"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -131,6 +133,7 @@ func flattenTree(node map[string]any) []any {
 			continue
 		}
 		node[list] = len(entries)
+		slices.SortFunc(entries, byField("id")) // oldest first, which is how lookalikes are paired
 		for _, entry := range entries {
 			if child, ok := entry.(map[string]any); ok && list != "incidents" {
 				child["(child of)"] = node["id"]
@@ -148,12 +151,12 @@ func flattenDeployment(body map[string]any) []any {
 	objects := []any{body}
 	if definitions, ok := body["deployedProcessDefinitions"].(map[string]any); ok {
 		body["deployedProcessDefinitions"] = len(definitions)
-		for _, id := range sortedByKeyField(definitions) {
-			if definition, ok := definitions[id].(map[string]any); ok {
-				definition["(listed as)"] = id
+		for id, definition := range definitions {
+			if fields, ok := definition.(map[string]any); ok {
+				fields["(listed as)"] = id
 			}
-			objects = append(objects, definitions[id])
 		}
+		objects = append(objects, slices.SortedFunc(maps.Values(definitions), byField("key"))...)
 	}
 	return objects
 }

@@ -63,7 +63,7 @@ func (r *Recorder) Record(step Step) (Frame, error) {
 }
 
 // viewsInReach is what the engine must be asked for again. Were it too little,
-// the follower would be held to an old state and disagree: it cannot hide a fault.
+// the change would show at the next step that reads everything.
 func viewsInReach(step Step, status int) []string {
 	rolledBack := status >= http.StatusBadRequest && !strings.HasSuffix(step.Path, "/execute")
 	switch {
