@@ -52,7 +52,7 @@ func (x *Execution) leaveRemnant() {
 	remnant.active = false
 	remnant.setRemnant(true)
 	for _, v := range x.variables.list {
-		check(remnant.setLocal(v.Name, v.passedOn()))
+		check(remnant.setLocal(v.Name, storable(v.Name, v.object())))
 	}
 	for _, s := range subscriptions {
 		kept := remnant.awaitCompensation(s.Activity)

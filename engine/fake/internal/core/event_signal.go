@@ -57,7 +57,7 @@ func (signalThrow) execute(x *Execution) {
 		case s.Execution != nil && !s.reachable():
 		case event.Async && s.Activity.asyncSignal != nil:
 			job := e.newJob(s.Activity.asyncSignal, s.Definition, s.Execution)
-			job.subscription = s
+			job.subscription, job.DefinitionID = s, 0 // Camunda has no job definition for these
 		default:
 			s.receiveSignal(businessKey, variables)
 		}

@@ -42,7 +42,7 @@ func (e *Engine) startInMiddle(d *Definition, request StartRequest) *Instance {
 	p := e.newInstance(d, start, request.BusinessKey)
 	root := p.Root
 	root.run, root.skipListeners = wholeProcess, request.SkipCustomListeners
-	root.prepare(request.Variables)
+	root.prepare(admit(request.Variables))
 	root.notify(root.scope, root.scope.startListeners, false)
 	root.at, root.keepAlive = nil, true
 
@@ -75,7 +75,7 @@ func (d *Definition) locate(i Instruction) (place placement, found bool) {
 	}
 	switch i.Type {
 	case StartTransition:
-		if place.flow = d.Model.Flow(i.Target); place.flow == nil {
+		if place.flow = d.Model.Flow(i.Target); place.flow == nil || place.flow.Source.Kind == bpmn.EventBasedGateway {
 			return place, false
 		}
 		element = place.flow.Source
@@ -83,7 +83,7 @@ func (d *Definition) locate(i Instruction) (place placement, found bool) {
 		switch {
 		case element == nil:
 			fail(i.refusal("Activity '" + i.Target + "' does not exist: activity is null"))
-		case len(element.Outgoing) == 0:
+		case len(element.Outgoing) == 0 || element.Kind == bpmn.EventBasedGateway:
 			fail(engineError("Cannot start after activity %s; activity has no outgoing sequence flow to take", i.Target))
 		case len(element.Outgoing) > 1:
 			fail(engineError("Cannot start after activity %s; activity has more than one outgoing sequence flow", i.Target))

@@ -16,13 +16,12 @@ type StartRequest struct {
 func (e *Engine) Start(now Time, d *Definition, request StartRequest) (*Instance, error) {
 	var p *Instance
 	err := e.do(now, func() {
-		admit(request.Variables)
 		if len(request.Instructions) > 0 {
 			p = e.startInMiddle(d, request)
 			return
 		}
 		p = e.newInstance(d, d.initial(), request.BusinessKey)
-		p.Root.launch(request.Variables)
+		p.Root.launch(admit(request.Variables))
 	})
 	if err != nil {
 		return nil, err
