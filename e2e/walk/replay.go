@@ -56,7 +56,7 @@ func refreshCommand() *cobra.Command {
 			walker := &survey.Walker{Real: engine, NewFake: survey.Fake, Tally: survey.NewTally()}
 			err := survey.EachTranscript(paths, func(path string, old *lockstep.Transcript) error {
 				result, err := walker.Walk(survey.Episode{Origin: old.Origin, Models: old.Models, Script: lockstep.Fixed(old.Steps())})
-				if err != nil || len(result.Disagreements) > 0 { // it would be cut short
+				if err != nil || result.Compared < len(old.Frames) { // never shorten one
 					return err
 				}
 				return result.Transcript.Save(path)

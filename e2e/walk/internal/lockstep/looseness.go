@@ -30,9 +30,12 @@ import (
 	"unicode/utf8"
 )
 
-// Reruns is how often a disagreeing episode is recorded again, in search of a
-// run in which the real engine does what the fake did.
-const Reruns = 8
+// A disagreeing episode is played again, in search of a run in which the real
+// engine does what the fake did: a few times, and many once it has been seen to vary.
+const (
+	Reruns         = 10
+	RerunsIfVaried = 150
+)
 
 const stubHint = "taskrig"
 

@@ -147,6 +147,12 @@ func (c *chooser) suspend() *step {
 	if instance == nil {
 		return nil
 	}
+	if c.chance(20) {
+		return put("suspend many", "/process-instance/suspended", pick(c,
+			object{"suspended": suspended, "processDefinitionKey": instance["definitionKey"]},
+			object{"suspended": suspended, "processDefinitionId": instance["definitionId"]},
+			object{"suspended": suspended, "processInstanceIds": []any{instance["id"]}}))
+	}
 	return put("suspend", "/process-instance/"+text(instance, "id")+"/suspended", object{"suspended": suspended})
 }
 

@@ -2,6 +2,7 @@ package steps
 
 import (
 	"encoding/json"
+	"net/http"
 	"time"
 )
 
@@ -22,12 +23,19 @@ func (c *chooser) executeJob() *step {
 
 func (c *chooser) handleJob() *step {
 	job := c.anyOf(jobs)
-	switch {
-	case job == nil:
+	if job == nil {
 		return nil
-	case c.chance(50):
-		return post("execute job", "/job/"+text(job, "id")+"/execute", nil)
+	}
+	switch path := "/job/" + text(job, "id"); c.IntN(12) {
+	case 0:
+		return put("job priority", path+"/priority", object{"priority": pick(c, -1, 9)})
+	case 1:
+		return put("job due date", path+"/duedate", object{"duedate": c.someDate()})
+	case 2:
+		return request("delete job", http.MethodDelete, path, nil)
+	case 3, 4, 5, 6:
+		return put("job retries", path+"/retries", object{"retries": pick(c, 0, 0, 1, 2, -1)})
 	default:
-		return put("job retries", "/job/"+text(job, "id")+"/retries", object{"retries": pick(c, 0, 0, 1, 2, -1)})
+		return post("execute job", path+"/execute", nil)
 	}
 }

@@ -34,17 +34,25 @@ func (w *Walker) isUnconfirmed(found *lockstep.Disagreement) bool {
 	return w.Tally.findings[found.Kind] == nil
 }
 
-// rerun looks for a run of the same steps in which the real engine does as the fake does.
+// rerun looks for a run in which the real engine does as the fake does, up to
+// and including the last disagreement. The episode then ends there, with its history.
 func (w *Walker) rerun(first *lockstep.Result) (*lockstep.Result, error) {
-	t := first.Transcript
-	for range lockstep.Reruns {
-		again, err := lockstep.Walk(w.Real, w.NewFake(), t.Origin, t.Models, lockstep.Fixed(t.Steps()))
+	t := first.Transcript.Through(first.Disagreements[len(first.Disagreements)-1].Frame)
+	steps := t.Steps()
+	if len(steps) > 1 {
+		steps = append(steps, lockstep.HistorySteps()...)
+	}
+	for run, runs := 0, lockstep.Reruns; run < runs; run++ {
+		again, err := lockstep.Walk(w.Real, w.NewFake(), t.Origin, t.Models, lockstep.Fixed(steps))
 		if err != nil {
 			return nil, err
 		}
-		if len(again.Disagreements) == 0 && again.Compared == first.Compared {
+		if len(again.Disagreements) == 0 && again.Compared == len(steps) {
 			w.Tally.Undefined++
 			return again, nil
+		}
+		if len(again.Disagreements) == 0 || *again.Disagreements[0] != *first.Disagreements[0] {
+			runs = lockstep.RerunsIfVaried
 		}
 	}
 	return first, nil
