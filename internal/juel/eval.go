@@ -139,7 +139,7 @@ func (e *evaluator) property(base, key value.Value) (value.Value, error) {
 	case base.Kind() == value.Map:
 		v, _, err := base.Mapping().Get(key)
 		return v, err
-	case base.Kind() == value.Bytes:
+	case base.Kind() == value.Bytes && base.Class() == "[B":
 		return value.Value{}, value.Unsupported("indexing a byte array")
 	case c != nil && (c.IsList() || c.Class == value.StringArray):
 		i, err := index(key)

@@ -29,6 +29,9 @@ func encode(e *javaser.Encoder, v Value) error {
 	case DateTime:
 		e.DateTime(v.Time())
 	case Bytes:
+		if v.content == File {
+			return &conversionError{"serialize", v.Class()}
+		}
 		e.Bytes(v.Text())
 	case BigInteger:
 		n, _ := new(big.Int).SetString(v.Text(), 10)

@@ -2,6 +2,7 @@ package value
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -20,6 +21,8 @@ var classes = [...]string{
 // Class returns the name of the Java class of v.
 func (v Value) Class() string {
 	switch v.kind {
+	case Bytes:
+		return classes[cmp.Or(v.content, Bytes)]
 	case Object:
 		return v.ObjectInfo().TypeName
 	case List:

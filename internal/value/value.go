@@ -65,7 +65,7 @@ type Value struct {
 
 type tag struct {
 	kind      Kind
-	content   Kind // of a Node: the kind that bits and ref describe
+	content   Kind // of a Node: the kind that bits and ref describe; of Bytes: File if read from one
 	null      bool
 	transient bool
 }

@@ -27,7 +27,9 @@ func (v Value) Java() (Value, error) {
 	case v.null:
 		return Value{}, nil
 	case v.kind == File:
-		return OfBytes(v.Text()), nil
+		stream := OfBytes(v.Text())
+		stream.content = File
+		return stream, nil
 	case v.kind != JSON && v.kind != XML && v.kind != Object:
 		v.transient = false
 		return v, nil
@@ -92,6 +94,7 @@ func (v Value) Variable() (Value, error) {
 	case v.kind == Double && !v.null && v.Float() == 0: // the database has no -0.0
 		return OfDouble(0).WithTransient(v.transient), nil
 	case v.kind <= Object:
+		v.content = Null
 		return v, nil
 	case v.kind == List && strings.Contains(v.Class(), "$"): // a view, such as a keySet
 		return Value{}, notSerializable(v)

@@ -59,6 +59,9 @@ func evaluate(source string, scope java.Scope) (value.Value, error) {
 	r.vm.SetTimeSource(scope.Now)
 	r.vm.SetParserOptions(parser.WithDisableSourceMaps) // or a comment could name a file to read
 	r.defineGlobals()
+	if strings.Contains(source, "JSON.parse") {
+		r.wordJSONErrors()
+	}
 	if err := r.defineVariables(source); err != nil {
 		return value.Value{}, err
 	}

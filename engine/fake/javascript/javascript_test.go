@@ -19,7 +19,7 @@ func runScript(source string) (value.Value, error) {
 
 func TestEndlessScriptIsStoppedInsideABubble(t *testing.T) {
 	defer timeLimit.Store(timeLimit.Swap(1))
-	for _, source := range []string{"for (;;) try { for (;;); } catch (e) {}", "throw {toString() { for (;;); }}"} {
+	for _, source := range []string{"for (;;) try { for (;;); } catch (e) {}", "throw {toString() { for (;;); }}", "JSON.parse('1', () => { for (;;); })"} {
 		synctest.Test(t, func(t *testing.T) {
 			if _, err := runScript(source); err == nil || !strings.Contains(err.Error(), "that runs for more than") {
 				t.Errorf("%s: got %v", source, err)
@@ -56,13 +56,14 @@ func TestScriptThrowsBPMNError(t *testing.T) {
 
 func TestBrokenScriptsFail(t *testing.T) {
 	for source, want := range map[string]string{
-		"list.forEach(null)":        "java.lang.NullPointerException",
-		strings.Repeat("(", 1e5):    "PolyglotException: ",
-		"var = 1":                   "PolyglotException: SyntaxError: Unexpected token",
-		"(function f() { f() })()":  "RangeError: Maximum call stack size exceeded",
-		"throw Object.create(null)": "an object that cannot be printed",
-		"list.get('0')":             "TypeError: invokeMember (get) on java.util.ArrayList",
-		"list.forEach(n => absent)": "ReferenceError: absent is not defined",
+		"list.forEach(null)":            "java.lang.NullPointerException",
+		strings.Repeat("(", 1e5):        "PolyglotException: ",
+		"JSON.parse('1', () => absent)": "ReferenceError: absent is not defined",
+		"var = 1":                       "PolyglotException: SyntaxError: Unexpected token",
+		"(function f() { f() })()":      "RangeError: Maximum call stack size exceeded",
+		"throw Object.create(null)":     "an object that cannot be printed",
+		"list.get('0')":                 "TypeError: invokeMember (get) on java.util.ArrayList",
+		"list.forEach(n => absent)":     "ReferenceError: absent is not defined",
 	} {
 		if _, err := runScript(source); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.50s: got %v, want %s", source, err, want)
