@@ -142,7 +142,7 @@ func (ps *polls) serve(engine *core.Engine, now core.Time, report func(error)) {
 	if len(ps.byDeadline) == 0 {
 		return
 	}
-	signals, _ := engine.Signals()
+	signals := engine.TaskSignals()
 	switch {
 	case ps.stirred || signals != ps.signals || now >= ps.nextDue() || ps.changed && ps.prompt:
 		ps.sweep(engine, now, report)

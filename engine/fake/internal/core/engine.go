@@ -46,7 +46,7 @@ type Engine struct {
 	incidentLog []*Incident
 
 	aftermath
-	taskSignals, taskChanges, jobSignals uint64
+	taskSignals uint64
 }
 
 // New returns an empty engine.
@@ -57,12 +57,8 @@ func (e *Engine) nextID() ID {
 	return e.lastID
 }
 
-// Signals returns two counters. The first moves when an external task is created
-// or unlocked, which is when Camunda wakes its long polls; the second when a job changes.
-func (e *Engine) Signals() (tasks, jobs uint64) { return e.taskSignals, e.jobSignals }
-
-// TaskChanges returns a counter that moves whenever the time at which some external task is due changes.
-func (e *Engine) TaskChanges() uint64 { return e.taskChanges }
+// TaskSignals returns a counter that moves when an external task is created or unlocked, which is when Camunda wakes its long polls.
+func (e *Engine) TaskSignals() uint64 { return e.taskSignals }
 
 // Instances yields the running process instances. Like every list, it comes oldest first.
 func (e *Engine) Instances() iter.Seq[*Instance] {

@@ -52,7 +52,6 @@ func (e *Engine) indexTask(t *ExternalTask) {
 		t.queue = e.topic(t.Topic)
 		e.taskSignals++
 	}
-	e.taskChanges++
 	if changed := e.config.TaskChanged; changed != nil {
 		changed(t.Topic)
 	}

@@ -99,6 +99,9 @@ func (x *Execution) place(p placement) {
 	if a := p.activity.Model; a.Kind == bpmn.BoundaryEvent && a.Trigger() == bpmn.Compensation {
 		fail(engineError("Cannot start before activity %s; activity is a compensation boundary event.", a.ID))
 	}
+	if x.firstChild == nil && x.at != nil && x.run != nil {
+		x.ownsScope() // fails if an earlier instruction has ended the process at a scope
+	}
 	var closed []*Activity // outermost first
 	scope := p.activity.parent
 	for ; len(x.executionsOf(scope)) == 0; scope = scope.parent {

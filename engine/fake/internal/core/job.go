@@ -123,7 +123,6 @@ func (j *Job) delete(state IncidentState) {
 }
 
 func (e *Engine) indexJob(j *Job) {
-	e.jobSignals++
 	j.serial++
 	if j.gone || j.Retries <= 0 || j.Suspended() {
 		return

@@ -64,10 +64,13 @@ func (t *treeBuilder) addToken(x *Execution) {
 // put adds a node. During compensation several executions can claim one activity instance; the last token then wins.
 func (t *treeBuilder) put(x *Execution, a *Activity, run *ActivityInstance) {
 	node := x.treeNode(a, run, x.executionOf(a.parent).outerRun())
-	if earlier := t.nodes[node.Key]; earlier == nil {
+	switch earlier := t.nodes[node.Key]; earlier {
+	case nil:
 		t.nodes[node.Key] = node
 		t.activities = append(t.activities, node)
-	} else if earlier != t.root {
+	case t.root: // an ended token claims the process itself, and Camunda loses the rest of the tree
+		t.nodes[node.Key] = node
+	default:
 		*earlier = *node
 	}
 }
