@@ -82,6 +82,9 @@ func (e *Engine) Close() {
 // answer returns the answered call for a request, which the caller releases.
 // It fails only when the request's context ends during a long poll.
 func (e *Engine) answer(r *http.Request) (*rest.Call, error) {
+	if r.URL.Path == clockPath {
+		return rest.Answered(e.serveClock(r)), nil
+	}
 	call := rest.Read(r)
 	parked := e.run(call)
 	if parked == nil {

@@ -73,10 +73,9 @@ func (r *rig) send(request *http.Request) (status int, body string) {
 		return 0, err.Error()
 	}
 	defer response.Body.Close()
-	var text strings.Builder
-	text.Grow(int(response.ContentLength))
-	must(io.CopyBuffer(&text, response.Body, nil))
-	return response.StatusCode, text.String()
+	text := make([]byte, response.ContentLength)
+	must(io.ReadFull(response.Body, text))
+	return response.StatusCode, string(text)
 }
 
 func (r *rig) try(endpoint, body string) (int, string) {

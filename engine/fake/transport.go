@@ -1,9 +1,10 @@
 package fake
 
 import (
-	"bytes"
+	"io"
 	"net/http"
 	"strconv"
+	"sync"
 
 	"github.com/taskrig/taskrig/engine/fake/internal/rest"
 )
@@ -13,14 +14,17 @@ const URL = "http://fake.invalid/engine-rest"
 
 // ServeHTTP answers a request under /engine-rest, or to /taskrig/clock.
 func (e *Engine) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	_ = e.serve(r, func(answer *rest.Answer) { // fails only if the client has gone
-		setHeader(w.Header(), answer)
-		if len(answer.Body) > 0 {
-			w.Header()["Content-Length"] = []string{strconv.Itoa(len(answer.Body))}
-		}
-		w.WriteHeader(answer.Status)
-		_, _ = w.Write(answer.Body)
-	})
+	call, err := e.answer(r)
+	if err != nil {
+		return // the client has gone
+	}
+	defer call.Release()
+	setHeader(w.Header(), &call.Answer)
+	if len(call.Body) > 0 {
+		w.Header()["Content-Length"] = []string{strconv.Itoa(len(call.Body))}
+	}
+	w.WriteHeader(call.Status)
+	_, _ = w.Write(call.Body)
 }
 
 // RoundTrip answers a request in memory, on the caller's goroutine. The method value is also an httpmock responder.
@@ -31,37 +35,21 @@ func (e *Engine) RoundTrip(r *http.Request) (*http.Response, error) {
 	if err := r.Context().Err(); err != nil {
 		return nil, err
 	}
-	reply := new(response)
-	err := e.serve(r, func(answer *rest.Answer) {
-		reply.Response = http.Response{
-			StatusCode: answer.Status, Status: statusLine(answer.Status), Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
-			Header: http.Header{}, Body: http.NoBody, ContentLength: int64(len(answer.Body)), Request: r,
-		}
-		setHeader(reply.Header, answer)
-		if len(answer.Body) > 0 && r.Method != http.MethodHead {
-			reply.body.Reset(bytes.Clone(answer.Body))
-			reply.Body = &reply.body
-		}
-	})
+	call, err := e.answer(r)
 	if err != nil {
 		return nil, err
 	}
-	return &reply.Response, nil
-}
-
-// serve passes the request's answer to send, which must not keep it.
-func (e *Engine) serve(r *http.Request, send func(*rest.Answer)) error {
-	if r.URL.Path == clockPath {
-		send(rest.AnswerOf(e.serveClock(r)))
-		return nil
+	response := &http.Response{
+		StatusCode: call.Status, Status: statusLine(call.Status), Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
+		Header: http.Header{}, Body: http.NoBody, ContentLength: int64(len(call.Body)), Request: r,
 	}
-	call, err := e.answer(r)
-	if err != nil {
-		return err
+	setHeader(response.Header, &call.Answer)
+	if len(call.Body) == 0 || r.Method == http.MethodHead {
+		call.Release()
+	} else {
+		response.Body = &body{call: call, unread: call.Body}
 	}
-	send(&call.Answer)
-	call.Release()
-	return nil
+	return response, nil
 }
 
 func setHeader(header http.Header, answer *rest.Answer) {
@@ -83,12 +71,32 @@ func statusLine(status int) string {
 	return strconv.Itoa(status) + " " + http.StatusText(status)
 }
 
-// response holds a response and its body in one allocation.
-type response struct {
-	http.Response
-	body body
+// body lends a call's buffer to the client, until it is closed.
+type body struct {
+	mu     sync.Mutex // Close may interrupt a reader
+	call   *rest.Call
+	unread []byte
 }
 
-type body struct{ bytes.Reader }
+func (b *body) Read(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.call == nil {
+		return 0, http.ErrBodyReadAfterClose
+	}
+	n := copy(p, b.unread)
+	if b.unread = b.unread[n:]; len(b.unread) == 0 {
+		return n, io.EOF
+	}
+	return n, nil
+}
 
-func (*body) Close() error { return nil }
+func (b *body) Close() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.call != nil {
+		b.call.Release()
+		b.call, b.unread = nil, nil
+	}
+	return nil
+}

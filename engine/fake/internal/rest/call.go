@@ -47,6 +47,7 @@ type Call struct {
 	route   *route // nil once the call has failed
 	path    pathValues
 	query   []parameter
+	limited io.LimitedReader
 	content bytes.Buffer
 	body    jackson.Node
 	parsed  jackson.Document
@@ -90,6 +91,7 @@ func (c *Call) Release() {
 	c.Answer = Answer{Body: c.Body[:0]}
 	c.Unsupported, c.request, c.route, c.engine, c.fault = nil, nil, nil, nil, nil
 	c.path, c.query, c.body, c.fetch, c.waits = pathValues{}, c.query[:0], jackson.Node{}, nil, false
+	c.limited.R = nil
 	c.content.Reset()
 	calls.Put(c)
 }
@@ -156,7 +158,8 @@ func (c *Call) readContent() error {
 		return nil
 	}
 	c.content.Grow(int(max(c.request.ContentLength, 0)) + bytes.MinRead)
-	if _, err := c.content.ReadFrom(io.LimitReader(c.request.Body, MaxBody+1)); err != nil {
+	c.limited = io.LimitedReader{R: c.request.Body, N: MaxBody + 1}
+	if _, err := c.content.ReadFrom(&c.limited); err != nil {
 		return errMalformed
 	}
 	if c.content.Len() > MaxBody {

@@ -11,7 +11,7 @@ var candidateFilters = filters{
 	"candidateUser":          {takes: textArgument},
 	"candidateGroup":         {takes: textArgument},
 	"candidateGroupLike":     {takes: textArgument},
-	"candidateGroups":        filter{takes: listArgument}.refusingEmpty("Candidate group list is empty"),
+	"candidateGroups":        filter{takes: listArgument}.refusingEmpty(engineError(core.EngineException, "Candidate group list is empty")),
 	"involvedUser":           {takes: textArgument},
 	"withCandidateGroups":    {takes: flagArgument},
 	"withCandidateUsers":     {takes: flagArgument},

@@ -155,13 +155,13 @@ func (c *Call) Abort(status int, message string) {
 	c.fail(thrown(status, restException, "%s", message))
 }
 
-// AnswerOf returns the answer of an endpoint of the fake's own: a status, and for an error a body like Camunda's.
-func AnswerOf(status int, err error) *Answer {
-	c := Call{Answer: Answer{Status: status}}
+// Answered returns a call to an endpoint of the fake's own: a status, and for an error a body like Camunda's.
+func Answered(status int, err error) *Call {
+	c := &Call{Answer: Answer{Status: status}}
 	if err != nil {
 		c.fail(invalid(status, "taskrig: %v", err))
 	}
-	return &c.Answer
+	return c
 }
 
 func (c *Call) fail(err error) {

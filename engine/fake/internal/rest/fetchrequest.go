@@ -20,14 +20,10 @@ type fetchRequest struct {
 	timeout core.Time
 }
 
-// fetchRequests holds the long bodies, which name many topics.
 var fetchRequests = cache[*fetchRequest]{limit: 256 << 10}
 
-const minCachedFetch = 512
-
 func readFetch(c *Call) error {
-	long := c.content.Len() >= minCachedFetch
-	if long && c.header("Content-Type") != "" {
+	if c.header("Content-Type") != "" {
 		if request, ok := fetchRequests.get("", c.content.Bytes()); ok {
 			c.fetch = request
 			return nil
@@ -41,7 +37,7 @@ func readFetch(c *Call) error {
 	if c.badInput() != nil {
 		return c.badInput()
 	}
-	if long && err == nil {
+	if err == nil {
 		fetchRequests.put("", bytes.Clone(c.content.Bytes()), c.fetch)
 	}
 	return err

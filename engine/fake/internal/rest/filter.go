@@ -30,8 +30,8 @@ func (f filter) unless(overriding ...string) filter {
 	return f
 }
 
-func (f filter) refusingEmpty(message string) filter {
-	f.ifEmpty = engineError(core.EngineException, "%s", message)
+func (f filter) refusingEmpty(err error) filter {
+	f.ifEmpty = err
 	return f
 }
 
@@ -170,6 +170,10 @@ func inState(wanted string) filter {
 
 // modifier is a flag that other filters read.
 var modifier = filter{takes: flagArgument}
+
+// errInvalidSQL answers the arguments from which Camunda makes a statement that its database refuses.
+var errInvalidSQL = engineError(core.PersistenceException,
+	"An exception occurred in the persistence layer. Please check the server logs for a detailed message and the entire exception stack trace.")
 
 // conflict refuses two parameters together.
 type conflict struct {

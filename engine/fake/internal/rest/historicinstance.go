@@ -49,14 +49,6 @@ func removalTime(i instance) cell {
 	return date(i.RootInstance.EndTime + core.Time(*days)*day)
 }
 
-// keyNotIn fails on an empty list, from which Camunda makes invalid SQL.
-func keyNotIn() filter {
-	f := not(in("processDefinitionKey"))
-	f.ifEmpty = engineError(core.PersistenceException, "An exception occurred in the persistence layer. "+
-		"Please check the server logs for a detailed message and the entire exception stack trace.")
-	return f
-}
-
 var historicInstances = table[instance]{
 	rows: (*core.Engine).HistoricInstances,
 	byID: (*core.Engine).HistoricInstance,
@@ -93,7 +85,7 @@ var historicInstances = table[instance]{
 		"processDefinitionId":            is("processDefinitionId"),
 		"processDefinitionKey":           is("processDefinitionKey"),
 		"processDefinitionKeyIn":         in("processDefinitionKey"),
-		"processDefinitionKeyNotIn":      keyNotIn(),
+		"processDefinitionKeyNotIn":      not(in("processDefinitionKey")).refusingEmpty(errInvalidSQL),
 		"processDefinitionName":          is("processDefinitionName"),
 		"processDefinitionNameLike":      like("processDefinitionName"),
 		"rootProcessInstanceId":          is("rootProcessInstanceId"),

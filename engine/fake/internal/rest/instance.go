@@ -25,7 +25,7 @@ func instanceRoutes() []route {
 
 const rootAndSuper = "Invalid query usage: cannot set both rootProcessInstances and superProcessInstanceId"
 
-var instanceIDIn = among("id").refusingEmpty("Set of process instance ids is empty")
+var instanceIDIn = among("id").refusingEmpty(engineError(core.EngineException, "Set of process instance ids is empty"))
 
 var instances = table[instance]{
 	rows: (*core.Engine).Instances,

@@ -80,9 +80,10 @@ var jobs = table[job]{
 			return !from.isNull() && (core.Time(from.number) == core.NoTime || atMost(from, now))
 		}),
 	},
-	conflicts: []conflict{
+	conflicts: append([]conflict{
 		{"timers", "messages", invalid(badRequest, "Parameter timers cannot be used together with parameter messages.")},
-	},
+		{"processInstanceId", "processInstanceIds", errInvalidSQL},
+	}, conflictsAmong([]string{"jobId", "jobIds", "jobDefinitionId", "activityId", "processInstanceIds"}, func(int) error { return errInvalidSQL })...),
 	sortKeys: sortKeys(map[string]string{"jobId": "id", "jobRetries": "retries", "jobDueDate": "dueDate", "jobPriority": "priority"},
 		"executionId", "processInstanceId", "processDefinitionId", "processDefinitionKey", "tenantId"),
 }
