@@ -135,11 +135,11 @@ func (c *canvas) pool(s bpmn.Shape) {
 func (c *canvas) artifact(s bpmn.Shape) {
 	c.open(s.ID, "artifact")
 	b := s.Bounds
-	switch {
-	case s.Tag == "textAnnotation":
+	switch s.Tag {
+	case "textAnnotation":
 		c.printf(`<path class="outline" d="M%.7g %.7gh-10v%.7gh10"/>`, b.X+10, b.Y, b.Height)
 		c.text(s.Text, inset(b, 5), "note")
-	case s.Tag == "group":
+	case "group":
 		c.rect(b, cornerRadius, "outline chain")
 		c.label(s.Text, s.Label, bpmn.Point{X: centre(b).X, Y: b.Y + 6})
 	default:
