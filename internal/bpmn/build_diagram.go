@@ -141,7 +141,7 @@ func (b *builder) checkWaypoints(n *node, points []*node) {
 		return
 	}
 	if len(points) < 2 {
-		b.fail(n, "Minimum 2 waypoint elements must be definted for a 'BPMNEdge'") //nolint:misspell // Camunda's spelling
+		b.fail(n, "Minimum 2 waypoint elements must be definted for a 'BPMNEdge'") // Camunda's spelling
 		return
 	}
 	for _, point := range points {

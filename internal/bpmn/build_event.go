@@ -134,7 +134,7 @@ func (b *builder) refuseTriggers(n *node, e *Element) {
 		switch definition := b.child(n, definitionTags[trigger]); {
 		case definition == nil:
 		case trigger == Signal:
-			b.fail(definition, "signalEventDefintion"+elsewhere, e.ID) //nolint:misspell // Camunda's spelling
+			b.fail(definition, "signalEventDefintion"+elsewhere, e.ID) // Camunda's spelling
 		case trigger == Error || trigger == Message:
 			b.fail(definition, definition.Local+elsewhere, e.ID)
 		default:

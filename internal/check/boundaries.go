@@ -4,14 +4,11 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/taskrig/taskrig/internal/bpmn"
 )
 
 var (
-	earlyTimer         = rule{"early-timer", Warning}
-	earlyReminder      = rule{"early-timer", Note}
 	conditionalRefires = rule{"conditional-refire", Warning}
 	uncaughtError      = rule{"uncaught-error", Warning}
 )
@@ -25,41 +22,15 @@ func eventsAround(e *bpmn.Element) iter.Seq[*bpmn.Element] {
 					return
 				}
 			}
-			if scope.Kind == bpmn.EventSubProcess && scope.Initial != nil && scope.Initial.Event.Interrupting {
+			if interruptsParent(scope) {
 				scope = scope.Parent // whose events ended when it was interrupted
 			}
 		}
 	}
 }
 
-// checkDeadlines finds timers that cancel the task e while it still has retries.
-func (c *checker) checkDeadlines(e *bpmn.Element, retries Retries) {
-	for event := range eventsAround(e) {
-		t := literalTimer(event)
-		if t == nil || t.Kind == bpmn.TimeDate || t.Kind == bpmn.TimeCycle && !isPeriod(t.Expr.Text) {
-			continue
-		}
-		due, err := firstDue(t)
-		after := due.Sub(anyDay).Seconds()
-		if err != nil || retries.Count == 0 || after > retries.IncidentAfterSeconds {
-			continue
-		}
-		message := fmt.Sprintf("the timer %s fires after %s, but the retries (%s) take %s",
-			event.ID, inWords(after), retries.Cycle, inWords(retries.IncidentAfterSeconds))
-		switch {
-		case event.Event.Interrupting:
-			c.report(earlyTimer, e.ID, e.Line, message+"; it cancels the task, so a lasting failure never becomes an incident",
-				"lengthen the timer or shorten the retries, unless the timer is meant to give up on the task")
-		case event.Host == e.Outer():
-			c.report(earlyReminder, e.ID, e.Line, message+"; it does not interrupt them", "none is needed if that is what you meant")
-		}
-	}
-}
-
-// isPeriod tells a cycle such as R3/PT5M from those that follow the calendar.
-func isPeriod(cycle string) bool {
-	_, period, _ := strings.Cut(cycle, "/")
-	return strings.HasPrefix(cycle, "R") && strings.HasPrefix(period, "P") && !strings.Contains(period, "/")
+func interruptsParent(e *bpmn.Element) bool {
+	return e.Kind == bpmn.EventSubProcess && e.Initial != nil && e.Initial.Event.Interrupting
 }
 
 // checkConditionalBoundaries finds events that fire when the worker counts a delivery in a local variable of e.

@@ -33,10 +33,19 @@ func Files(files []bpmnfile.File, options Options) *Report {
 		}
 	}
 	calls := newCallGraph(models)
-	report := &Report{Files: []File{}}
+	var tasks []retrying
 	for _, c := range checkers {
 		c.calls = calls
-		c.run()
+		c.checkDefinitions()
+		for _, p := range c.processes() {
+			tasks = append(tasks, c.checkProcess(p)...)
+		}
+	}
+	slowest := slowestTasks(tasks, calls)
+	report := &Report{Files: []File{}}
+	for _, c := range checkers {
+		c.checkDeadlines(slowest)
+		slices.SortStableFunc(c.Findings, func(a, b Finding) int { return a.Line - b.Line })
 		report.add(c.File)
 	}
 	return report
@@ -86,17 +95,15 @@ func (c *checker) report(r rule, element string, line int, message, remedy strin
 	c.Findings = append(c.Findings, Finding{c.Path, line, element, r.severity, r.name, message, remedy})
 }
 
-func (c *checker) run() {
-	if c.model != nil {
-		c.checkDefinitions()
-		for _, p := range c.model.Processes {
-			c.checkProcess(p)
-		}
+func (c *checker) processes() []*bpmn.Process {
+	if c.model == nil {
+		return nil
 	}
-	slices.SortStableFunc(c.Findings, func(a, b Finding) int { return a.Line - b.Line })
+	return c.model.Processes
 }
 
-func (c *checker) checkProcess(p *bpmn.Process) {
+// checkProcess returns the external tasks that it has checked.
+func (c *checker) checkProcess(p *bpmn.Process) (tasks []retrying) {
 	variables := surveyVariables(p, c.exprs)
 	mappings := mappingChecker{checker: c, variables: variables, reported: map[*bpmn.Parameter]bool{}}
 	for _, e := range p.Elements {
@@ -108,7 +115,7 @@ func (c *checker) checkProcess(p *bpmn.Process) {
 		task := c.describe(e)
 		c.Tasks = append(c.Tasks, task)
 		c.checkJobRetryCycle(e, task.Retries)
-		c.checkDeadlines(e, task.Retries)
+		tasks = append(tasks, retrying{e, task.Retries})
 		c.checkConditionalBoundaries(e)
 		c.checkThrows(e, task.Catches)
 		mappings.check(e)
@@ -116,6 +123,7 @@ func (c *checker) checkProcess(p *bpmn.Process) {
 	for _, stub := range stubsOf(p, variables, c.calls) {
 		c.reportStub(stub)
 	}
+	return tasks
 }
 
 func (c *checker) describe(e *bpmn.Element) Task {

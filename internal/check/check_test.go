@@ -100,11 +100,11 @@ func TestFindings(t *testing.T) {
 			"4 warning t output-mapping",
 		},
 
-		"a timer before the retries end": {task("t", "") + boundary("t", timer("PT10M")), "4 warning t early-timer"},
-		"a timer as they end":            {task("t", "") + boundary("t", timer("PT15M")), "4 warning t early-timer"},
+		"a timer before the retries end": {task("t", "") + boundary("t", timer("PT10M")), "5 warning b early-timer"},
+		"a timer as they end":            {task("t", "") + boundary("t", timer("PT15M")), "5 warning b early-timer"},
 		"a timer after they end":         {task("t", "") + boundary("t", timer("PT16M")), ""},
-		"a timer on a subprocess":        {subProcess("", task("inner", "")) + boundary("t", timer("PT1M")), "4 warning inner early-timer"},
-		"a reminder":                     {task("t", "") + boundary("t", timer("PT1M"), nonInterrupting), "4 note t early-timer"},
+		"a timer on a subprocess":        {subProcess("", task("inner", "")) + boundary("t", timer("PT1M")), "5 warning b early-timer"},
+		"a reminder":                     {task("t", "") + boundary("t", timer("PT1M"), nonInterrupting), "5 note b early-timer"},
 		"a timer from a variable":        {task("t", "") + boundary("t", timer("${wait}")), ""},
 		"a timer that is no duration":    {task("t", "") + boundary("t", timer("5 minutes")), "5 error b invalid-timer"},
 
@@ -175,6 +175,17 @@ func TestCallersCatchWhatLeavesAProcess(t *testing.T) {
 	want := []check.Catch{{Code: "one", Element: "b", Process: "p"}, {Code: "two", Element: "b", Process: "caller"}}
 	if diff := cmp.Diff(want, r.Files[0].Tasks[0].Catches); diff != "" || r.Warnings+r.Notes > 0 {
 		t.Errorf("%s%+v", diff, r)
+	}
+}
+
+func TestTimerOfACallerCutsRetriesShort(t *testing.T) {
+	callee := model(task("t", "") + task("slow", property("RETRY_CONFIG", "R4/PT15M")) + `<callActivity id="again" calledElement="p"/>`)
+	caller := model(`<callActivity id="t" calledElement="p"/>` + boundary("t", timer("PT20M")))
+	caller.Data = []byte(strings.Replace(string(caller.Data), `id="p"`, `id="caller"`, 1))
+	r := check.Files([]bpmnfile.File{caller, callee}, check.Options{})
+	const want = "this timer fires after 20 minutes, but the retries of slow in p (R4/PT15M) take 1 hour;"
+	if found := r.Files[0].Findings; r.Warnings != 1 || len(found) != 1 || !strings.HasPrefix(found[0].Message, want) {
+		t.Errorf("got %+v", r)
 	}
 }
 

@@ -15,7 +15,7 @@ var invalidTimer = rule{"invalid-timer", Error}
 func (c *checker) checkDefinitions() {
 	const longest = 255 // its database's columns
 	starts := map[string]*bpmn.Process{}
-	for _, p := range c.model.Processes {
+	for _, p := range c.processes() {
 		if max(len(utf16.Encode([]rune(p.ID))), len(utf16.Encode([]rune(p.Name)))) > longest {
 			c.report(refused, p.ID, p.Line, fmt.Sprintf("Camunda refuses a process whose id or name is longer than %d characters", longest), "shorten it")
 		}

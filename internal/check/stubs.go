@@ -89,6 +89,7 @@ func (f *stubFinder) element(e *bpmn.Element, calls *callGraph) {
 	}
 	if e.Event != nil {
 		f.condition(e.Event.Condition)
+		f.expression(e.Event.ErrorMessage)
 		if e.Event.Timer != nil {
 			f.expression(e.Event.Timer.Expr)
 		}
@@ -102,6 +103,10 @@ func (f *stubFinder) element(e *bpmn.Element, calls *callGraph) {
 	}
 	if call := e.Call; call != nil {
 		f.implementation(call.VariableMapping)
+		f.expression(call.Key, call.BusinessKey)
+		for _, mapping := range slices.Concat(call.In, call.Out) {
+			f.expression(mapping.SourceExpression)
+		}
 		switch {
 		case call.Case && call.Key.Text != "":
 			f.add(e.Line, bpmn.Foreign{What: "CMMN case", Name: call.Key.Text})
