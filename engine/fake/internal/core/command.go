@@ -3,21 +3,20 @@ package core
 import (
 	"runtime"
 	"slices"
-
-	"github.com/taskrig/taskrig/internal/value"
 )
 
 // command is the state that lasts for one command.
 type command struct {
-	now           Time
-	lastCommitted ID // what has a higher id was made by this command
-	agenda        []appointment
-	draining      bool
-	work          int       // spent so far, against maxWork
-	focus         *Activity // where the last move began: a failed job reports it
-	event         string    // that the running listener was called for
-	overflow      bool      // some text is too long for its column in Camunda's database
-	stubbing      bool      // a stub is running, so a panic is its author's
+	now            Time
+	lastCommitted  ID // what has a higher id was made by this command
+	agenda         []appointment
+	draining       bool
+	work           int // spent so far, against maxWork
+	conditionDepth int
+	focus          *Activity // where the last move began: a failed job reports it
+	event          string    // that the running listener was called for
+	overflow       bool      // some text is too long for its column in Camunda's database
+	stubbing       bool      // a stub is running, so a panic is its author's
 
 	changes map[*Instance][]variableChange // that conditional events have yet to see
 	payload triggeredPayload
@@ -148,32 +147,4 @@ func (e *Engine) rollback() {
 	e.activities.rollback()
 	e.variables.rollback()
 	e.taskLog.rollback()
-}
-
-// The widths of Camunda's columns, in UTF-16 units.
-const (
-	nameColumn    = 255
-	textColumn    = 4000
-	messageColumn = 666 // longer messages are cut, not refused
-)
-
-// store notes that text goes into a column of the given width.
-func (e *Engine) store(text string, width int) {
-	if len(text) > width && value.Length(text) > width {
-		e.overflow = true
-	}
-}
-
-// storeNullable is store for text that may be null.
-func (e *Engine) storeNullable(text *string, width int) {
-	if text != nil {
-		e.store(*text, width)
-	}
-}
-
-func cutMessage(message *string) *string {
-	if message == nil || len(*message) <= messageColumn {
-		return message
-	}
-	return new(value.Truncate(*message, messageColumn))
 }

@@ -1,5 +1,7 @@
 package core
 
+import "slices"
+
 // DeleteOptions say how to delete process instances.
 type DeleteOptions struct {
 	Reason                              *string
@@ -81,5 +83,58 @@ func (x *Execution) withdraw(c cancellation) {
 		loop.dropInstance(token)
 	} else if token.concurrent {
 		token.endBranch()
+	}
+}
+
+// DeleteDeployment removes a deployment. The start events of the versions before it come back.
+func (e *Engine) DeleteDeployment(now Time, id string, options DeleteOptions) error {
+	deployment := e.Deployment(ParseID(id))
+	if deployment == nil {
+		return nil // as in Camunda's engine; its REST layer looks first
+	}
+	err := e.do(now, func() {
+		for _, d := range deployment.Definitions {
+			e.deleteInstancesOf(d, options)
+		}
+		for _, d := range deployment.Definitions {
+			e.disarm(d)
+			if versions := e.versions[d.lineage()]; last(versions) == d && len(versions) > 1 {
+				e.arm(versions[len(versions)-2])
+			}
+		}
+	})
+	if err != nil {
+		return err
+	}
+	e.deployments = without(e.deployments, deployment)
+	for _, d := range deployment.Definitions {
+		delete(e.definitions, d.ID)
+		e.versions[d.lineage()] = without(e.versions[d.lineage()], d)
+	}
+	if options.Cascade {
+		e.incidentLog = slices.DeleteFunc(e.incidentLog, func(i *Incident) bool { return i.Definition.Deployment == deployment })
+	}
+	return nil
+}
+
+func (e *Engine) deleteInstancesOf(d *Definition, options DeleteOptions) {
+	running := 0
+	for p := range e.instances.all {
+		switch {
+		case p.Definition != d:
+		case options.Cascade:
+			if !p.Ended() {
+				p.delete(cancellation{
+					reason: new("deleted deployment"), skipListeners: options.SkipCustomListeners, skipMappings: options.SkipIOMappings,
+				})
+			}
+			p.edit().gone = true
+		case !p.Ended():
+			running++
+		}
+	}
+	if running > 0 {
+		fail(engineError("ENGINE-03076 Deletion of process definition without cascading failed. Process definition with id: %s "+
+			"can't be deleted, because there are %d dependent process instances.", d.ID, running))
 	}
 }

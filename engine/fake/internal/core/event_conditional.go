@@ -73,8 +73,12 @@ func (p position) is(now position) bool {
 }
 
 func (p *Instance) dispatchChanges() {
-	changes := p.engine.changes[p]
-	delete(p.engine.changes, p)
+	e := p.engine
+	if e.conditionDepth++; e.conditionDepth > maxConditionDepth {
+		fail(unsupported("conditional events are nested more than %d deep at %s", maxConditionDepth, e.focus))
+	}
+	changes := e.changes[p]
+	delete(e.changes, p)
 	before := make([]position, len(changes))
 	for i, change := range changes {
 		before[i] = change.scope.position()
@@ -85,6 +89,7 @@ func (p *Instance) dispatchChanges() {
 			scope.checkConditions(&change)
 		}
 	}
+	e.conditionDepth--
 }
 
 // listens reports whether the scope x is neither starting nor ending.

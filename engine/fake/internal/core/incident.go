@@ -74,7 +74,7 @@ func (e *Engine) openIncident(details Incident, x *Execution) *Incident {
 func (i *Incident) moveTo(x *Execution) {
 	i.detach()
 	i.edit().execution, i.ExecutionID = x, x.ID
-	x.edit().incidents = append(x.incidents, i)
+	push(&x.edit().incidents, i)
 }
 
 func (i *Incident) detach() {

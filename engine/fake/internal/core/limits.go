@@ -6,6 +6,8 @@ const (
 	MaxSteps = 500_000
 	// MaxCallDepth is how deep call activities may nest.
 	MaxCallDepth = 1_000
+	// maxConditionDepth is how often a conditional event may set off another before any has run.
+	maxConditionDepth = 1_000
 	// MaxInstances is how many instances a multi-instance activity may have.
 	MaxInstances = 100_000
 )

@@ -13,6 +13,11 @@ func TestLimitsRollBack(t *testing.T) {
 			`<task id="a"/><inclusiveGateway id="fork"/><userTask id="wait"/>` + path("start a fork a") + path("fork wait"),
 			"does not reach a wait state",
 		},
+		"condition that sets itself off": {
+			`<intermediateCatchEvent id="again"><conditionalEventDefinition><condition>${execution.setVariable('a', 1) == null}</condition>
+			</conditionalEventDefinition></intermediateCatchEvent>` + path("start again"),
+			"nested more than 1000 deep",
+		},
 		"recursion": {`<callActivity id="again" calledElement="p"/>` + path("start again"), "nested more than 1000 deep"},
 		"multi-instance": {
 			external("work", fmt.Sprintf(`<multiInstanceLoopCharacteristics><loopCardinality>%d</loopCardinality>

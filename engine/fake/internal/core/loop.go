@@ -1,8 +1,6 @@
 package core
 
-import (
-	"github.com/taskrig/taskrig/internal/value"
-)
+import "github.com/taskrig/taskrig/internal/value"
 
 // The variables that a multi-instance activity keeps its count in. Processes can read and change them.
 const (

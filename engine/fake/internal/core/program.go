@@ -1,10 +1,6 @@
 package core
 
 import (
-	"fmt"
-	"slices"
-	"unicode/utf16"
-
 	"github.com/taskrig/taskrig/internal/bpmn"
 	"github.com/taskrig/taskrig/internal/juel"
 )
@@ -47,74 +43,11 @@ type process struct {
 	conditional bool   // it has conditional events, so writing a variable can move it
 }
 
-// An Activity is an element of a process, or the process itself, ready to run.
-type Activity struct {
-	ID    string
-	Type  string // Camunda's activityType
-	Name  *string
-	Model *bpmn.Element
-
-	process   *process
-	parent    *Activity // its flow scope
-	host      *Activity // the scope that listens for this event, or for this event subprocess
-	behaviour behaviour
-	entry     entryMode
-
-	isScope            bool // it gets an execution of its own
-	composite          bool // it runs other activities inside itself
-	throwsCompensation bool
-
-	startListeners, endListeners []*bpmn.Listener
-
-	// What a scope listens for while it is active.
-	events []*Activity
-	timers []*jobType
-
-	asyncBefore, asyncAfter, asyncSignal *jobType
-}
-
-func (a *Activity) String() string {
-	if a == nil {
-		return "the process"
-	}
-	return fmt.Sprintf("%s %q (%s:%d)", a.Model.Kind, a.ID, a.process.model.Model.File, a.Model.Line)
-}
-
 func (p *process) activity(element *bpmn.Element) *Activity {
 	if element == nil {
 		return nil
 	}
 	return &p.activities[element.Index]
-}
-
-func (a *Activity) compensationHandler() *Activity {
-	return a.process.activity(a.Model.CompensationHandler)
-}
-
-// handler returns the activity that starts when the event a occurs.
-func (a *Activity) handler() *Activity {
-	if a.Model.Kind == bpmn.StartEvent && a.parent.Model.Kind == bpmn.EventSubProcess {
-		return a.parent
-	}
-	return a
-}
-
-// encloses reports whether inner lies, at any depth, inside a.
-func (a *Activity) encloses(inner *Activity) bool {
-	for scope := inner.parent; scope != nil; scope = scope.parent {
-		if scope == a {
-			return true
-		}
-	}
-	return false
-}
-
-// enclosing returns the subprocess or multi-instance body around a, and nil at the top level.
-func (a *Activity) enclosing() *Activity {
-	if a.parent == a.process.root {
-		return nil
-	}
-	return a.parent
 }
 
 func compileProcess(model *bpmn.Process, expressions []*juel.Expression) *process {
@@ -207,25 +140,4 @@ func (p *process) compileEvents(a *Activity) {
 	case trigger == bpmn.Message || trigger == bpmn.Signal || trigger == bpmn.Conditional:
 		scope.events = append(scope.events, a)
 	}
-}
-
-func (a *Activity) startsProcess() bool {
-	return a.Model.Kind == bpmn.StartEvent && a.parent == a.process.root
-}
-
-// inHashOrder returns items in the order of a Java HashMap with those keys.
-// Camunda keeps events and variables in such maps, and their order shows in what fires first.
-func inHashOrder[T any](items []T, key func(T) string) []T {
-	buckets := uint32(16)
-	for uint32(len(items)) > buckets/4*3 {
-		buckets *= 2
-	}
-	bucket := func(item T) int {
-		var hash uint32
-		for _, unit := range utf16.Encode([]rune(key(item))) {
-			hash = 31*hash + uint32(unit)
-		}
-		return int((hash ^ hash>>16) % buckets)
-	}
-	return slices.SortedStableFunc(slices.Values(items), func(a, b T) int { return bucket(a) - bucket(b) })
 }

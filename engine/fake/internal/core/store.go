@@ -108,6 +108,7 @@ func (s *store[T, P]) rollback() {
 	for i := range s.saved {
 		*s.saved[i].entity = s.saved[i].before
 	}
+	clear(s.touched) // a command that hit a limit may have made a great many
 	s.touched, s.saved = s.touched[:0], s.saved[:0]
 }
 
@@ -141,6 +142,8 @@ func roomy[T any](list []T) []T {
 	}
 	return slices.Grow(list, max(len(list), minSlab))
 }
+
+func push[T any](list *[]T, item T) { *list = append(*list, item) }
 
 // without returns list less item, and leaves the array under list as it is for the undo log.
 func without[T comparable](list []T, item T) []T {

@@ -55,7 +55,7 @@ func (e *Engine) newSubscription(kind string, name *string, a *Activity, d *Defi
 		s.Instance, s.Tenant = x.Instance, x.Instance.Tenant
 		s.moveTo(x)
 		if kind == ConditionalEvent {
-			x.Instance.edit().conditions = append(x.Instance.conditions, s)
+			push(&x.Instance.edit().conditions, s)
 		}
 	}
 	if kind != CompensateEvent && name != nil {
@@ -67,7 +67,7 @@ func (e *Engine) newSubscription(kind string, name *string, a *Activity, d *Defi
 func (s *Subscription) moveTo(x *Execution) {
 	s.detach()
 	s.edit().Execution = x
-	x.edit().subscriptions = append(x.subscriptions, s)
+	push(&x.edit().subscriptions, s)
 }
 
 func (s *Subscription) detach() {
