@@ -10,6 +10,7 @@ function painted(drawing, paint) {
     if (badge) Object.assign(group.dataset, { badge, tone });
     if (tip) group.prepend(fill(make("title"), tip));
   }
+  svg.append(...svg.querySelectorAll(".flow.good")); // flows may share a line, and one that was taken must show
   return svg;
 }
 
@@ -38,7 +39,7 @@ function diagram(model, paint, legend, onSelect, firstElement) {
   const port = h(".port", { tabindex: 0, onscroll: () => Object.assign(view, { left: port.scrollLeft, top: port.scrollTop }) });
   let svg;
 
-  const fitting = () => Math.min(1.25, (port.clientWidth - 2) / svg.viewBox.baseVal.width);
+  const fitting = () => Math.min(1.25, (port.clientWidth - 2) / svg.viewBox.baseVal.width, (0.7 * innerHeight) / svg.viewBox.baseVal.height);
   function zoom(scale, x = port.clientWidth / 2, y = port.clientHeight / 2) {
     const before = view.scale ?? fitting();
     view.scale = Math.min(4, Math.max(Math.min(0.1, fitting()), scale(before)));
@@ -84,6 +85,6 @@ function diagram(model, paint, legend, onSelect, firstElement) {
   const button = (text, label, scale) => h("button", { "aria-label": label, title: label, onclick: () => zoom(scale) }, text);
   return Object.assign(h(".card.diagram", null, tabs, port, h(".toolbar", null,
     h(".legend", null, legend.map(([tone, text]) => h("span." + tone, null, text))),
-    button("−", "Zoom out", (scale) => scale / 1.4), button("+", "Zoom in", (scale) => scale * 1.4), button("Fit", "Fit to width", fitting),
+    button("−", "Zoom out", (scale) => scale / 1.4), button("+", "Zoom in", (scale) => scale * 1.4), button("Fit", "Show all", fitting),
   )), { reveal });
 }

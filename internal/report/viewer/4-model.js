@@ -64,7 +64,7 @@ function modelPage(id) {
     h(".stats", null, coverageCards([model])),
     drawn, detail,
     tasks.length > 0 && section("Failure modes", table(["External task", "Topic", "Reached by", "Modes"], tasks,
-      (task) => row(link(task), code(task.topic), reachedBy(model, task), modeChips(model, task)))),
+      (task) => row([link(task), task.name && h(".excerpt", null, task.id)], code(task.topic), reachedBy(model, task), modeChips(model, task)))),
     missed.length > 0 && section(`Never reached (${number(missed.length)})`, table(["Name", "Id", "Kind"], missed,
       (target) => row(link(target), code(target.id), targetKind(model, target)), 25)),
   ];
