@@ -166,6 +166,11 @@ func (e *Engine) storeValue(v value.Value) {
 	}
 }
 
+// RewriteVariable replaces a value without any event, as Camunda does with an Object that a query has read.
+func (e *Engine) RewriteVariable(now Time, v *Variable, to value.Value) error {
+	return e.do(now, func() { v.rewrite(to) })
+}
+
 // rewrite changes the value of v, which may be nil, without an event.
 func (v *Variable) rewrite(to value.Value) {
 	if v != nil {
