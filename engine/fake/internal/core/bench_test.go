@@ -56,26 +56,6 @@ func drain(e *Engine, topic string, n int) (err error) {
 	return nil
 }
 
-func BenchmarkMultiInstance(b *testing.B) {
-	for _, sequential := range []bool{false, true} {
-		for _, n := range []int{1_000, 10_000} {
-			loop := fmt.Sprintf(`<multiInstanceLoopCharacteristics isSequential="%t"><loopCardinality>%d</loopCardinality>
-				</multiInstanceLoopCharacteristics>`, sequential, n)
-			resources := []Resource{{Program: compile(b, processXML("p", ends, external("work", loop), path("start work end")))}}
-			b.Run(fmt.Sprintf("sequential=%t/n=%d", sequential, n), func(b *testing.B) {
-				for b.Loop() {
-					r := rig{Engine: New(Config{}), t: b}
-					_, err := r.Deploy(epoch, DeployRequest{Resources: resources})
-					r.ok(err)
-					r.start()
-					r.ok(drain(r.Engine, "work", n))
-				}
-				b.ReportMetric(float64(n*b.N)/b.Elapsed().Seconds(), "instances/s")
-			})
-		}
-	}
-}
-
 func BenchmarkNewAndDeploy(b *testing.B) {
 	resources := []Resource{{Program: compile(b, processXML("p", ends, external("work"), path("start work end")))}}
 	b.ReportAllocs()

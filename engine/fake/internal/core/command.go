@@ -112,6 +112,9 @@ func (e *Engine) commit() {
 	for _, s := range e.subscriptions.touched {
 		e.indexSubscription(s)
 	}
+	for _, v := range e.variables.touched {
+		e.indexVariable(v)
+	}
 	for _, i := range e.incidents.touched {
 		if i.row == 0 {
 			e.incidentLog = append(e.incidentLog, i)

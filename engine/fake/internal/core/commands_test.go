@@ -1,6 +1,7 @@
 package core
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,6 +25,25 @@ func TestSignalPassesBySuspendedInstances(t *testing.T) {
 	r.ok(r.Broadcast(r.clock, Signal{Name: "s"}))
 	r.wantHistory(suspended, "start catch")
 	r.wantHistory(active, "start catch end")
+}
+
+func TestMessageFollowsAChangingCorrelationKey(t *testing.T) {
+	r := newRig(t, ends, `<receiveTask id="receive" messageRef="m"/>`, path("start receive receive"))
+	first, second := r.start(number("key", 1)), r.start(number("key", 2))
+	wantReceivers := func(key Var, want ...*Instance) {
+		t.Helper()
+		results, err := r.Correlate(r.clock, Message{Name: new("m"), Keys: Vars{key}, All: true})
+		if r.ok(err); !slices.EqualFunc(results, want, func(c Correlation, p *Instance) bool { return c.Instance == p }) {
+			t.Errorf("key %s reached %v, want %v", key.Value, results, want)
+		}
+	}
+	wantReceivers(number("key", 1), first)
+	wantReceivers(Var{"key", value.OfLong(1)})
+	r.ok(r.ModifyVariables(r.clock, first.ID.String(), false, Vars{number("key", 2)}, nil))
+	wantReceivers(number("key", 1))
+	wantReceivers(number("key", 2), first, second)
+	r.ok(r.DeleteInstance(r.clock, second.ID.String(), DeleteOptions{}))
+	wantReceivers(number("key", 2), first)
 }
 
 func TestVariablesThatCamundaRefuses(t *testing.T) {

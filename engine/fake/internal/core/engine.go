@@ -40,10 +40,11 @@ type Engine struct {
 
 	// The indexes describe the state as of the last commit, so a rollback leaves them alone.
 	repository
-	topics      map[string]*topic
-	dueJobs     queue[Job, *Job]
-	subscribers map[eventKey]*subscribers
-	incidentLog []*Incident
+	topics          map[string]*topic
+	dueJobs         queue[Job, *Job]
+	subscribers     map[eventKey]*subscribers
+	correlationKeys map[string]keyIndex
+	incidentLog     []*Incident
 
 	aftermath
 	taskSignals uint64

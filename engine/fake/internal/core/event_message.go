@@ -103,17 +103,22 @@ func (e *Engine) messageCandidates(m *Message) []*Subscription {
 		return slices.Collect(e.subscriptions.all)
 	}
 	key := eventKey{kind: MessageEvent, name: *m.Name}
+	var waiting []*Subscription
 	switch {
 	case m.InstanceID != nil:
-		var own []*Subscription
 		if p := e.Instance(ParseID(*m.InstanceID)); p != nil {
-			own = p.Subscriptions()
+			waiting = p.Subscriptions()
 		}
-		return append(own, e.listeningFor(key.ofStartEvents())...)
 	case m.BusinessKey != nil:
-		return append(e.listeningFor(key.withBusinessKey(*m.BusinessKey)), e.listeningFor(key.ofStartEvents())...)
+		waiting = e.listeningFor(key.withBusinessKey(*m.BusinessKey))
+	case len(m.Keys)+len(m.LocalKeys) > 0:
+		for _, p := range e.instancesWith(slices.Concat(m.Keys, m.LocalKeys)) {
+			waiting = append(waiting, p.Subscriptions()...)
+		}
+	default:
+		return e.listeningFor(key)
 	}
-	return e.listeningFor(key)
+	return append(waiting, e.listeningFor(key.ofStartEvents())...)
 }
 
 func (m *Message) matches(x *Execution) bool {

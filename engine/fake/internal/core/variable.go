@@ -176,6 +176,7 @@ func (e *Engine) expireTransients() {
 		}
 		if v.Execution != nil {
 			v.holder().remove(v)
+			v.Execution = nil
 			e.expired = append(e.expired, v)
 		}
 	}
