@@ -55,13 +55,13 @@ func (s *store[T, P]) create(id ID) P {
 	p := P(&s.slab[0])
 	s.slab = s.slab[1:]
 	*p.header() = record{ID: id, dirty: true}
-	s.touched = append(s.touched, p)
+	s.touched = append(roomy(s.touched), p)
 	return p
 }
 
 func (s *store[T, P]) save(p P) {
-	s.saved = append(s.saved, snapshot[T]{p, *p})
-	s.touched = append(s.touched, p)
+	s.saved = append(roomy(s.saved), snapshot[T]{p, *p})
+	s.touched = append(roomy(s.touched), p)
 	p.header().dirty = true
 }
 
