@@ -31,8 +31,16 @@ func fetchAndLock(c *Call) error {
 	c.waits = c.fetch.isPoll && len(tasks) == 0
 	body := append(c.Body, '[')
 	for _, task := range tasks {
-		if body, err = c.fetch.viewOf(task.Topic).appendTask(separate(body), task); err != nil {
+		view := c.fetch.viewOf(task.Topic)
+		if body, err = view.appendTask(separate(body), task); err != nil {
 			return err
+		}
+		if view.deserialize {
+			for v := range task.Execution.AllVariables(view.local) {
+				if view.shows(v.Name) {
+					c.resave(v)
+				}
+			}
 		}
 	}
 	return c.answerJSON(append(body, ']'))
@@ -53,6 +61,8 @@ type taskView struct {
 	local, deserialize, properties bool
 }
 
+func (v taskView) shows(name string) bool { return v.names == nil || slices.Contains(v.names, name) }
+
 // check fails for a task that cannot be written, in time to undo its lock.
 func (v taskView) check(task externalTask) error {
 	_, err := v.appendTask(nil, task)
@@ -64,7 +74,7 @@ func (v taskView) appendTask(dst []byte, task externalTask) (_ []byte, err error
 	dst = textOrNull(task.ErrorDetails).appendTo(append(dst, `,"errorDetails":`...))
 	dst = append(dst, `,"variables":{`...)
 	for variable := range task.Execution.AllVariables(v.local) {
-		if v.names != nil && !slices.Contains(v.names, variable.Name) {
+		if !v.shows(variable.Name) {
 			continue
 		}
 		if dst, err = appendVariable(appendName(dst, variable.Name), variable.Name, variable.Value, v.deserialize); err != nil {

@@ -17,16 +17,20 @@ func variableInstanceRoutes() []route {
 
 // variableTableRoutes returns the routes of live or of historic variables.
 func variableTableRoutes(t *table[variable], path, subject string) []route {
-	missing := subject + " with Id '%s' does not exist."
-	return append(t.routes(path, "GET", "POST"),
-		view("GET "+path+"/{id}", t.get(invalidRequest, missing), "deserializeValue"),
-		action("GET "+path+"/{id}/data", func(c *Call) error {
+	on := func(handle func(*Call, variable) error) func(*Call) error {
+		return func(c *Call) error {
 			v, ok := t.find(c)
-			if !ok {
-				return invalid(notFound, missing, c.path.id())
+			if !ok || v.Deleted {
+				return invalid(notFound, "%s with Id '%s' does not exist.", subject, c.path.id())
 			}
-			return c.answerBinary(v.Value)
-		}),
+			return handle(c, v)
+		}
+	}
+	get := func(c *Call, v variable) error { return c.answerJSON(t.write(c, c.Body, v)) }
+	download := func(c *Call, v variable) error { return c.answerBinary(v.Value) }
+	return append(t.routes(path, "GET", "POST"),
+		view("GET "+path+"/{id}", on(get), "deserializeValue"),
+		action("GET "+path+"/{id}/data", on(download)),
 	)
 }
 
@@ -64,6 +68,7 @@ func appendVariableRow(cs columns[variable], live bool) func(*Call, []byte, vari
 		}
 		if live && deserialize {
 			content = content.Resaved()
+			c.resave(v)
 		}
 		dst = append(cs.appendMembers(append(dst, '{'), v), ',')
 		withValue, err := appendValueMembers(dst, v.Name, content, deserialize)

@@ -33,27 +33,27 @@ type holder interface {
 	LocalVariables() core.Vars
 }
 
-func (s variableScope) holder(c *Call) (holder, error) {
+func (s variableScope) holder(c *Call) (holder, instance, error) {
 	if s.ofTask {
 		if task, ok := userTasks.find(c); ok {
-			return task, nil
+			return task, task.Instance, nil
 		}
-		return nil, engineError(core.NullValue, "task %s doesn't exist: task is null", c.path.id())
+		return nil, nil, engineError(core.NullValue, "task %s doesn't exist: task is null", c.path.id())
 	}
 	if e, ok := executions.find(c); ok {
-		return e, nil
+		return e, e.Instance, nil
 	}
-	return nil, engineError(core.NullValue, "execution %s doesn't exist: execution is null", c.path.id())
+	return nil, nil, engineError(core.NullValue, "execution %s doesn't exist: execution is null", c.path.id())
 }
 
-func (s variableScope) read(c *Call) (core.Vars, error) {
-	switch h, err := s.holder(c); {
+func (s variableScope) read(c *Call) (core.Vars, instance, error) {
+	switch h, owner, err := s.holder(c); {
 	case err != nil:
-		return nil, err
+		return nil, nil, err
 	case s.local:
-		return h.LocalVariables(), nil
+		return h.LocalVariables(), owner, nil
 	default:
-		return h.Variables(), nil
+		return h.Variables(), owner, nil
 	}
 }
 
@@ -66,48 +66,56 @@ func (s variableScope) failed(c *Call, verb string, err error) error {
 }
 
 func (s variableScope) list(c *Call) error {
-	vars, err := s.read(c)
+	vars, owner, err := s.read(c)
 	if err != nil {
 		return err
 	}
-	body, err := appendVariables(c.Body, vars, c.option("deserializeValues", true))
+	deserialize := c.option("deserializeValues", true)
+	body, err := appendVariables(c.Body, vars, deserialize)
 	if err != nil {
 		return err
+	}
+	if deserialize {
+		c.resaveAll(owner, vars)
 	}
 	return c.answerJSON(body)
 }
 
-func (s variableScope) lookUp(c *Call) (value.Value, error) {
-	vars, err := s.read(c)
+func (s variableScope) lookUp(c *Call) (core.Var, instance, error) {
+	vars, owner, err := s.read(c)
 	if err != nil {
-		return value.Value{}, s.failed(c, "get", err)
+		return core.Var{}, nil, s.failed(c, "get", err)
 	}
 	for _, v := range vars {
 		if v.Name == c.path.values[1] {
-			return v.Value, nil
+			return v, owner, nil
 		}
 	}
-	return value.Value{}, invalid(notFound, "%s variable with name %s does not exist", s.name, c.path.values[1])
+	return core.Var{}, nil, invalid(notFound, "%s variable with name %s does not exist", s.name, c.path.values[1])
 }
 
 func (s variableScope) get(c *Call) error {
-	v, err := s.lookUp(c)
+	v, owner, err := s.lookUp(c)
 	if err != nil {
 		return err
 	}
-	body, err := appendVariable(c.Body, c.path.values[1], v, c.option("deserializeValue", true))
+	deserialize := c.option("deserializeValue", true)
+	body, err := appendVariable(c.Body, v.Name, v.Value, deserialize)
 	if err != nil {
 		return s.failed(c, "get", err)
+	}
+	if deserialize {
+		c.resaveAll(owner, core.Vars{v})
 	}
 	return c.answerJSON(body)
 }
 
 func (s variableScope) download(c *Call) error {
-	v, err := s.lookUp(c)
+	v, _, err := s.lookUp(c)
 	if err != nil {
 		return err
 	}
-	return c.answerBinary(v)
+	return c.answerBinary(v.Value)
 }
 
 func (c *Call) answerBinary(v value.Value) error {
