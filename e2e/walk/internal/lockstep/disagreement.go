@@ -71,7 +71,7 @@ func recordDisagreement(step Step, missing, extra []entry) *Disagreement {
 			lines = append(lines, fmt.Sprintf("%s only fake: %s", view, Clip(brief(record))))
 		}
 	}
-	const shown = 12
+	const shown = 8
 	if len(lines) > shown {
 		lines = append(lines[:shown], fmt.Sprintf("and %d more", len(lines)-shown))
 	}

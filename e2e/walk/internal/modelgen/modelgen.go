@@ -26,9 +26,9 @@ type generator struct {
 	callees     []string // the keys that may be called: only finished processes, so none recurses
 }
 
-// Generate returns one document. It draws on a random part of the features:
-// a few at a time meet each other far more often than all at once would.
-func Generate(r *rand.Rand, features []string) string {
+// Generate returns the documents of one deployment. It draws on a random part of
+// the features: a few at a time meet each other far more often than all at once would.
+func Generate(r *rand.Rand, features []string) []string {
 	g := &generator{Rand: r, expressions: exprgen.New(r)}
 	share := pick(g, 20, 35, 35, 50, 80)
 	for _, feature := range features {
@@ -36,15 +36,22 @@ func Generate(r *rand.Rand, features []string) string {
 			g.features = append(g.features, feature)
 		}
 	}
-	var processes string
+	var processes []string
 	if g.has("call") {
 		for _, key := range []string{"leaf", "middle"}[:1+g.IntN(2)] {
-			processes = g.process(key, 1+g.IntN(4), false) + processes
+			processes = slices.Insert(processes, 0, g.process(key, 1+g.IntN(4), false))
 			g.callees = append(g.callees, key)
 		}
 	}
-	processes = g.process("main", 3+g.IntN(12), true) + processes
-	return header + declarations(processes) + processes + "</definitions>\n"
+	processes = slices.Insert(processes, 0, g.process("main", 3+g.IntN(12), true))
+	if g.chance(30) {
+		processes = []string{strings.Join(processes, "")}
+	}
+	documents := make([]string, len(processes))
+	for i, text := range processes {
+		documents[i] = header + declarations(text) + text + "</definitions>\n"
+	}
+	return documents
 }
 
 const header = `<?xml version="1.0" encoding="UTF-8"?>

@@ -2,6 +2,7 @@ package modelgen_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,18 +10,19 @@ import (
 	"github.com/taskrig/taskrig/internal/bpmn"
 )
 
-func generate(seed uint64) string {
+func generate(seed uint64) []string {
 	return modelgen.Generate(rand.New(rand.NewPCG(seed, 0)), modelgen.Features)
 }
 
 func TestModelsAreValidAndCoverBPMN(t *testing.T) {
 	var all strings.Builder
 	for seed := range uint64(300) {
-		model := generate(seed)
-		if _, err := bpmn.Parse("generated.bpmn", []byte(model), bpmn.Options{}); err != nil {
-			t.Fatalf("seed %d: %v\n%s", seed, err, model)
+		for _, model := range generate(seed) {
+			if _, err := bpmn.Parse("generated.bpmn", []byte(model), bpmn.Options{}); err != nil {
+				t.Fatalf("seed %d: %v\n%s", seed, err, model)
+			}
+			all.WriteString(model)
 		}
-		all.WriteString(model)
 	}
 	for part := range strings.FieldsSeq(`<serviceTask <sendTask <businessRuleTask <userTask <receiveTask <manualTask <task <scriptTask
 		<exclusiveGateway <parallelGateway <inclusiveGateway <eventBasedGateway <subProcess <transaction <callActivity triggeredByEvent
@@ -35,7 +37,7 @@ func TestModelsAreValidAndCoverBPMN(t *testing.T) {
 }
 
 func TestASeedGivesOneModel(t *testing.T) {
-	if first, second := generate(7), generate(7); first != second {
+	if first, second := generate(7), generate(7); !slices.Equal(first, second) {
 		t.Errorf("seed 7 gave\n%s\nand\n%s", first, second)
 	}
 }

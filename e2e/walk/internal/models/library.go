@@ -16,6 +16,9 @@ import (
 // ResourcePrefix begins the name of every resource that a walk deploys.
 const ResourcePrefix = "walk-"
 
+// ResourceName names the nth model of a deployment.
+func ResourceName(n int) string { return fmt.Sprintf("%s%d.bpmn", ResourcePrefix, n) }
+
 const (
 	BPMNNamespace    = "http://www.omg.org/spec/BPMN/20100524/MODEL"
 	camundaNamespace = "http://camunda.org/schema/1.0/bpmn"
@@ -78,14 +81,14 @@ func newFile(path, source string) *File {
 // WithCallees returns a file's model and those that it calls: the nearest file
 // that has the key, or else a process of one external task.
 func (l Library) WithCallees(file *File) lockstep.Models {
-	models := lockstep.Models{ResourcePrefix + "0.bpmn": file.Portable}
+	models := lockstep.Models{ResourceName(0): file.Portable}
 	have, wanted := slices.Clone(file.keys), slices.Clone(file.calls)
 	for ; len(wanted) > 0; wanted = wanted[1:] {
 		if slices.Contains(have, wanted[0]) {
 			continue
 		}
 		callee := l.nearest(file, wanted[0], have)
-		models[fmt.Sprintf("%s%d.bpmn", ResourcePrefix, len(models))] = callee.Portable
+		models[ResourceName(len(models))] = callee.Portable
 		have, wanted = append(have, callee.keys...), append(wanted, callee.calls...)
 	}
 	return models

@@ -43,8 +43,10 @@ func (p Plan) Episode(seed uint64) Episode {
 		file := p.Library[seed%uint64(len(p.Library))]
 		e = Episode{Origin: file.Path, Models: p.Library.WithCallees(file)}
 	} else {
-		e = Episode{Origin: fmt.Sprint("generated from seed ", seed)}
-		e.Models = lockstep.Models{models.ResourcePrefix + "0.bpmn": modelgen.Generate(r, p.Features)}
+		e = Episode{Origin: fmt.Sprint("generated from seed ", seed), Models: lockstep.Models{}}
+		for _, document := range modelgen.Generate(r, p.Features) {
+			e.Models[models.ResourceName(len(e.Models))] = document
+		}
 		given = exprgen.New(r).Variables()
 	}
 	vocabulary := models.Read(e.Models)
