@@ -55,5 +55,5 @@ func (e *Engine) Open() (backend.Session, error) {
 		<-e.turn
 		return nil, fmt.Errorf("prepare the real engine: %w", err)
 	}
-	return &session{Engine: e, clock: clock, definitions: map[string]bool{}}, nil
+	return &session{Engine: e, courier: newCourier(), clock: clock, definitions: map[string]bool{}}, nil
 }

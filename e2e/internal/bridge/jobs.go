@@ -27,7 +27,7 @@ func (s *session) runJobsWhenDue(ctx context.Context) {
 			}
 			continue
 		}
-		if err := s.atNow(true, func(context.Context, time.Time) error { return nil }); err != nil {
+		if err := s.atNow(false, func(context.Context, time.Time) error { return nil }); err != nil {
 			s.mu.Lock()
 			s.failure, s.nextJob = errors.Join(s.failure, err), time.Time{}
 			s.mu.Unlock()
@@ -55,6 +55,8 @@ func (s *session) runDueJobs(ctx context.Context, now time.Time) error {
 			return nil
 		}
 		for _, job := range due {
+			s.bubble.Touch() // a step may run more jobs than fit in the watchdog's patience
+			s.requests.Add(1)
 			run := s.client.ExecuteJob
 			if slices.ContainsFunc(ran, func(earlier engine.Job) bool { return isEcho(job, earlier) }) {
 				run = s.client.DeleteJob
@@ -86,9 +88,17 @@ func (s *session) runnableJobs(ctx context.Context) ([]engine.Job, error) {
 		return !s.definitions[job.ProcessDefinitionID] || job.Suspended || job.Retries == 0
 	})
 	slices.SortFunc(jobs, func(a, b engine.Job) int {
-		return cmp.Or(a.DueDate.Compare(b.DueDate.Time), strings.Compare(creationOrder(a.ID), creationOrder(b.ID)))
+		return cmp.Or(dueAt(a).Compare(dueAt(b)), strings.Compare(creationOrder(a.ID), creationOrder(b.ID)))
 	})
 	return jobs, nil
+}
+
+// dueAt gives an asynchronous continuation, which has no due date, its place among the timers.
+func dueAt(job engine.Job) time.Time {
+	if job.DueDate.IsZero() {
+		return job.CreateTime.Time
+	}
+	return job.DueDate.Time
 }
 
 // creationOrder makes an id sort by age. The engine's ids are counters or

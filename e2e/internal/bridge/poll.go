@@ -90,13 +90,17 @@ func readPoll(body []byte) poll {
 	return poll{body, fields, time.Duration(max(millis, 0)) * time.Millisecond}
 }
 
-// short returns a fetch that answers at once, and leaves strangers' tasks alone.
+// short returns a fetch that answers at once, leaves strangers' tasks alone and,
+// like the fake, takes the oldest first where the engine's order is undefined.
 func (p poll) short(definitions map[string]bool) []byte {
 	if p.fields == nil {
 		return p.body
 	}
 	own := append(slices.Sorted(maps.Keys(definitions)), "none") // an empty list would not filter
 	fields := maps.Clone(p.fields)
+	if sorting, _ := fields["sorting"].([]any); len(sorting) == 0 {
+		fields["sorting"] = []any{map[string]any{"sortBy": "createTime", "sortOrder": "asc"}}
+	}
 	topics, _ := fields["topics"].([]any)
 	topics = slices.Clone(topics)
 	for i, item := range topics {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"net"
 	"net/http"
 	"slices"
 	"strings"
@@ -20,7 +19,8 @@ import (
 // A session is one scenario's use of the engine.
 type session struct {
 	*Engine
-	bubble *bubble.Bubble
+	bubble  *bubble.Bubble
+	courier *courier
 
 	// mu admits one exchange at a time. It is held across real I/O, never across virtual time.
 	mu          sync.Mutex
@@ -30,7 +30,6 @@ type session struct {
 	nextJob     time.Time       // zero if no job waits
 	changed     chan struct{}   // closed and replaced when the engine's state may have changed
 	failure     error           // of the bridge's own work, until Settle reports it
-	closed      bool
 }
 
 func (s *session) BaseURL() string { return s.url }
@@ -75,32 +74,34 @@ func (s *session) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 // atNow runs work outside the bubble, with the engine's clock at the bubble's.
-// After work that changes the engine, it runs due jobs and wakes those who wait.
+// Jobs that are due run first, as on the fake, and again after work that changes
+// the engine. Either wakes those who wait.
 //
-// The work is never cancelled: the engine would finish it anyway, at a later
-// virtual time.
+// Only the end of the session cancels the work: the engine would finish it
+// anyway, at a later virtual time.
 func (s *session) atNow(changes bool, work func(ctx context.Context, now time.Time) error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.closed {
-		return net.ErrClosed
-	}
 	now := time.Now().Truncate(time.Millisecond)
-	var err error
-	crash := s.bubble.Outside(context.Background(), func(ctx context.Context) {
-		s.requests.Add(1)
-		if err = s.clock.Set(ctx, now); err == nil {
-			err = work(ctx, now)
-		}
-		if err == nil && changes {
-			s.failure = errors.Join(s.failure, s.runDueJobs(ctx, now))
-		}
-	})
-	if changes {
+	jobsDue := !s.nextJob.IsZero() && !s.nextJob.After(now)
+	if changes || jobsDue {
 		close(s.changed)
 		s.changed = make(chan struct{})
 	}
-	return errors.Join(crash, err)
+	return s.courier.run(func(ctx context.Context) error {
+		s.requests.Add(1)
+		if err := s.clock.Set(ctx, now); err != nil {
+			return err
+		}
+		if jobsDue {
+			s.failure = errors.Join(s.failure, s.runDueJobs(ctx, now))
+		}
+		err := work(ctx, now)
+		if err == nil && changes {
+			s.failure = errors.Join(s.failure, s.runDueJobs(ctx, now))
+		}
+		return err
+	})
 }
 
 // adopt notes a deployment as this scenario's.
@@ -119,9 +120,9 @@ func (s *session) adopt(answer []byte) {
 
 func (s *session) Close() error {
 	defer func() { <-s.turn }()
+	s.courier.dismiss() // first, as a request that the engine never answers holds the lock
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.closed = true
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	var failures []error
