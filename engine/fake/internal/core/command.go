@@ -21,6 +21,7 @@ type command struct {
 	changes map[*Instance][]variableChange // that conditional events have yet to see
 	payload triggeredPayload
 	fresh   []*Subscription // to messages and signals, made by this command and so not yet in the index
+	loans   []loan
 	removed map[removal]*Variable
 }
 
@@ -96,6 +97,7 @@ func attempt(part func()) (err *Error) {
 }
 
 func (e *Engine) commit() {
+	e.settleLoans()
 	e.expireTransients()
 	for _, x := range e.executions.touched {
 		if x.ended && !x.gone {

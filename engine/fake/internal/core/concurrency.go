@@ -11,7 +11,7 @@ func (x *Execution) branch() *Execution {
 		only := x.firstToken()
 		carrier := x.newBranch()
 		carrier.active = false
-		x.moveVariables(carrier, false)
+		x.lendVariables(carrier)
 		carrier.adopt(only)
 		x.stepOut()
 		x.at = nil
@@ -68,8 +68,12 @@ func (x *Execution) takeOver(other *Execution) {
 			job.moveTo(x)
 		}
 	}
-	if !other.ended {
-		other.moveVariables(x, other.parent == x)
+	switch {
+	case other.ended:
+	case other.parent == x:
+		other.returnVariables()
+	default:
+		other.lendVariables(x)
 	}
 	x.run, x.active = other.run, other.active
 	x.replacedBy, other.replacedBy = nil, x

@@ -50,3 +50,15 @@ func TestTimerOfACompensableScopeRunsOnAndBreaksAForeignKey(t *testing.T) {
 		t.Errorf("error is %v", err)
 	}
 }
+
+func TestLocalVariableOfATokenIsLostWhenItsScopeForksAndShrinksAtOnce(t *testing.T) {
+	r := newRig(t, ends, `<userTask id="ask"/>`, external("other"), path("start ask"), path("start other end"),
+		`<subProcess id="handler" triggeredByEvent="true">
+		<startEvent id="caught" isInterrupting="false"><signalEventDefinition signalRef="s"/></startEvent></subProcess>`)
+	p := r.start()
+	r.ok(r.ModifyVariables(r.clock, p.UserTasks()[0].Execution.ID.String(), true, Vars{number("mine", 1)}, nil))
+	r.complete("other")
+	r.wantVariables(p.Variables(), "mine=1")
+	r.ok(r.Broadcast(r.clock, Signal{Name: "s"}))
+	r.wantVariables(p.Variables(), "")
+}

@@ -31,6 +31,7 @@ type Variable struct {
 	Deleted             bool
 
 	followsToken bool // it belongs to a token, and moves with it when the tree changes shape
+	lent, lost   bool // see loan
 	run          *ActivityInstance
 	earlier      *Variable
 }
@@ -95,7 +96,7 @@ func (s *variableSet) remove(v *Variable) {
 // drop ends the variables with their scope. The history keeps their last values.
 func (s *variableSet) drop() {
 	for _, v := range s.list {
-		v.edit().Execution = nil
+		v.end()
 	}
 	*s = variableSet{}
 }
@@ -149,23 +150,6 @@ func varsOf(variables iter.Seq[*Variable]) Vars {
 		vars = append(vars, Var{v.Name, v.Value})
 	}
 	return vars
-}
-
-// moveVariables gives to another execution the variables that follow the token of x, or all.
-func (x *Execution) moveVariables(to *Execution, all bool) {
-	for _, v := range x.variables.list {
-		if !all && !v.followsToken {
-			continue
-		}
-		x.edit().variables.remove(v)
-		if existing := to.variables.find(v.Name); existing != nil {
-			existing.edit().Value, v.edit().Execution = v.Value, nil
-			to.noteChange(existing, "update")
-		} else {
-			to.edit().variables.add(v)
-			v.edit().Execution = to
-		}
-	}
 }
 
 // expireTransients removes the variables that were to last for one command.

@@ -89,7 +89,7 @@ func (x *Execution) setLocal(name string, v value.Value) error {
 	}
 	if removed := x.removedJustNow(name); removed != nil {
 		x.edit().variables.add(removed)
-		removed.Execution, removed.Deleted = x, false
+		removed.Execution, removed.Deleted, removed.lost = x, false, false
 		return removed.update(v)
 	}
 	x.createVariable(name, v, 0)
@@ -151,7 +151,8 @@ func (v *Variable) delete() {
 	x, e := v.Execution, v.Instance.engine
 	x.noteChange(v, "delete")
 	v.holder().remove(v)
-	v.edit().Execution, v.Deleted = nil, true
+	v.end()
+	v.Deleted = true
 	if v.TaskID == 0 {
 		if e.removed == nil {
 			e.removed = map[removal]*Variable{}
