@@ -218,7 +218,7 @@ func ExampleSimulate() {
 			p := s.Start("mail", nil)
 			p.CompleteUserTask("WriteMail", engine.Vars{"recipient": "ada@example.org"})
 		}
-	}, scenarios.Deploy("testdata/mail.bpmn"))
+	}, scenarios.Deploy("testdata/mail.bpmn"), scenarios.On(nil))
 
 	fmt.Println(summary.Runs, "runs; failed:", t.Failed())
 	// Output: 10 runs; failed: false

@@ -97,7 +97,7 @@ func (s *Scenario) recorded(record engine.HistoricInstance) *Instance {
 func (p *Instance) standing(ctx context.Context) string {
 	record, err := p.s.engine.HistoricInstance(ctx, p.id)
 	if err != nil {
-		return "cannot be seen"
+		return "cannot be looked at, as the engine does not answer"
 	}
 	_, innermost, _ := p.tokens(ctx)
 	switch at := strings.Join(innermost, ", "); record.State {

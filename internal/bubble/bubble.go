@@ -99,7 +99,7 @@ func (b *Bubble) Idle() {
 // ErrClosed.
 //
 // Called during another step, from inside or from a function that is running
-// Outside, it returns as soon as f does.
+// Outside, it returns as soon as f does; in the latter case no time can pass.
 func (b *Bubble) Do(f func()) error {
 	if Inside() {
 		return protect(f)

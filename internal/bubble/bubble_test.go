@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -119,6 +120,29 @@ func TestPanicsAndGoexitCrossTheWall(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAStepFromOutsideMayNeedALockHeldAcrossAHandOff(t *testing.T) {
+	b, taken := open(t), make(chan struct{})
+	var mu sync.Mutex
+	stepped := make(chan error, 1)
+	do(t, b, func() {
+		mu.Lock()
+		defer mu.Unlock()
+		_ = b.Outside(context.Background(), func(context.Context) {
+			go func() {
+				stepped <- b.Do(func() {
+					close(taken)
+					mu.Lock()
+					defer mu.Unlock()
+				})
+			}()
+			<-taken
+		})
+	})
+	if err := <-stepped; err != nil {
+		t.Fatal(err)
+	}
 }
 
 func blockHere(ctx context.Context) { <-ctx.Done() }

@@ -18,7 +18,6 @@ func (b *Bubble) Outside(ctx context.Context, f func(context.Context)) error {
 	r.work <- f
 	cancelled := ctx.Done()
 	for {
-		var s step
 		select {
 		case err := <-r.done:
 			b.release(r)
@@ -26,15 +25,16 @@ func (b *Bubble) Outside(ctx context.Context, f func(context.Context)) error {
 		case <-cancelled:
 			cancelled = nil
 			r.interrupt(context.Cause(ctx))
-			continue
-		case s = <-r.visits:
-		case s = <-b.steps:
+		case s := <-r.visits:
+			err := protect(s.run)
+			if ctx.Err() != nil { // so that f sees it as soon as it is back
+				r.interrupt(context.Cause(ctx))
+			}
+			s.done <- err
+		case s := <-b.steps:
+			// It may be another hand-off's, and need a lock that this one's caller holds.
+			go func() { s.done <- protect(s.run) }()
 		}
-		err := protect(s.run)
-		if ctx.Err() != nil { // so that f sees it as soon as it is back
-			r.interrupt(context.Cause(ctx))
-		}
-		s.done <- err
 	}
 }
 
