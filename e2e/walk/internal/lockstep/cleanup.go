@@ -1,6 +1,7 @@
 package lockstep
 
 import (
+	_ "embed"
 	"fmt"
 	"net/http"
 )
@@ -16,7 +17,22 @@ func (e *Engine) Reset() error {
 // RemoveEpisodes deletes the deployments that walks made, with their instances and history.
 func (e *Engine) RemoveEpisodes() error {
 	force := map[string]string{"cascade": "true", "skipCustomListeners": "true", "skipIoMappings": "true"}
-	return e.deleteAll("/deployment", map[string]string{"source": Source}, force)
+	remove := func() error { return e.deleteAll("/deployment", map[string]string{"source": Source}, force) }
+	err := remove()
+	if err != nil && e.scrap() {
+		return remove()
+	}
+	return err
+}
+
+//go:embed scrap.bpmn
+var scrapModel string
+
+// scrap deletes the walk's instances behind the engine's back.
+func (e *Engine) scrap() bool {
+	deploy := Step{Method: http.MethodPost, Path: "/deployment/create", Params: map[string]string{"deployment-source": Source}, Files: []string{"scrap.bpmn"}}
+	start := Step{Method: http.MethodPost, Path: "/process-definition/key/taskrig-walk-scrap/start", Body: Body(struct{}{})}
+	return e.Accepts(deploy, Models{"scrap.bpmn": scrapModel}) && e.Accepts(start, nil)
 }
 
 // Forget deletes the history of a process.
@@ -41,10 +57,13 @@ func (e *Engine) deleteAll(path string, filter, params map[string]string) error 
 // which every unfiltered list would show.
 func (e *Engine) CheckUnused() error {
 	state, err := e.observe([]string{instances, "job", "event-subscription", "history/process-instance"})
+	if err != nil {
+		return err
+	}
 	for view, found := range state {
 		if len(found) > 0 {
 			return fmt.Errorf("the walk needs an engine to itself, but GET %s/%s lists %d entries", e.URL, view, len(found))
 		}
 	}
-	return err
+	return nil
 }

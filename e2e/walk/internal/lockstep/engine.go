@@ -2,6 +2,7 @@ package lockstep
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"mime"
@@ -80,6 +81,8 @@ func deploymentForm(step Step, models Models) (body []byte, contentType string) 
 	return buffer.Bytes(), form.FormDataContentType()
 }
 
+var errRefused = errors.New("was refused")
+
 // fetch makes a request that must succeed, and decodes its answer if it has one.
 func (e *Engine) fetch(method, path string, params map[string]string, into any) error {
 	answer, err := e.send(Step{Method: method, Path: path, Params: params}, nil)
@@ -89,7 +92,7 @@ func (e *Engine) fetch(method, path string, params map[string]string, into any) 
 	case answer.status == http.StatusNoContent:
 		return nil
 	case answer.status != http.StatusOK:
-		return fmt.Errorf("%s %s answered %d %s", method, path, answer.status, answer.body)
+		return fmt.Errorf("%s %s %w: %d %s", method, path, errRefused, answer.status, answer.body)
 	}
 	return decode(answer.body, into)
 }

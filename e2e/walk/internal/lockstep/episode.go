@@ -12,6 +12,7 @@ type Result struct {
 	Compared      int // steps
 	Disagreements []*Disagreement
 	Declined      []error
+	Corrupted     bool // it ended because the real engine could not read its own state
 }
 
 // Script yields an episode's steps. It may look at the recorder to choose the next.
@@ -29,7 +30,9 @@ func Record(reference *Engine, origin string, models Models, script Script) (*Tr
 		return nil, err
 	}
 	for step := range script(recorder) {
-		if _, err := recorder.Record(step); err != nil && !errors.Is(err, errUnknownName) {
+		if _, err := recorder.Record(step); errors.Is(err, errCorrupted) {
+			break
+		} else if err != nil && !errors.Is(err, errUnknownName) {
 			return nil, err
 		}
 	}
@@ -47,7 +50,9 @@ func Walk(reference, subject *Engine, origin string, models Models, script Scrip
 	for step := range script(recorder) {
 		if result.send(follower, step) {
 			frame, err := recorder.Record(step)
-			if err != nil {
+			if result.Corrupted = errors.Is(err, errCorrupted); result.Corrupted {
+				break
+			} else if err != nil {
 				return nil, err
 			}
 			result.check(follower, frame)

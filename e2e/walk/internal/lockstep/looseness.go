@@ -19,6 +19,8 @@ package lockstep
 //     episode (Engine.Declined).
 //  7. Where Camunda fails for want of something that a stub could replace, the
 //     fake fails alike, and adds a field with the line to write (stubHint).
+//  8. A few steps corrupt an instance in Camunda, so that it can neither show
+//     nor delete it. Such a step is reported, and ends its episode (errCorrupted).
 
 import (
 	"encoding/base64"

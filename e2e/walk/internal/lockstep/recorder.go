@@ -10,6 +10,9 @@ import (
 // errUnknownName is what a step gets that refers to something that never existed.
 var errUnknownName = errors.New("the step names something that does not exist")
 
+// errCorrupted says that the real engine lists an instance, but can no longer read it.
+var errCorrupted = errors.New("the real engine has corrupted an instance")
+
 // Recorder plays steps on a real engine and writes down what it does.
 type Recorder struct {
 	Transcript *Transcript
@@ -41,7 +44,9 @@ func (r *Recorder) Record(step Step) (Frame, error) {
 	}
 	views := viewsInReach(step, reply.status)
 	state, err := r.engine.observe(views)
-	if err != nil {
+	if errors.Is(err, errRefused) && state[instances] != nil {
+		return Frame{}, errCorrupted
+	} else if err != nil {
 		return Frame{}, err
 	}
 

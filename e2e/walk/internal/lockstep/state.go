@@ -48,7 +48,7 @@ func (e *Engine) observe(views []string) (State, error) {
 			err = e.fetch(http.MethodGet, "/"+view, viewParams(view), &objects)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("read the state: %w", err)
+			return state, fmt.Errorf("read the state: %w", err)
 		}
 		state[view] = records(objects)
 	}

@@ -17,11 +17,12 @@ type Tally struct {
 	Episodes, Steps int
 	Undefined       int // episodes in which the real engine differed from itself, and once did as the fake
 
-	refused  int
-	kinds    map[string]int // steps by kind
-	findings map[string]*Finding
-	declined map[string]int
-	reached  map[[2]string]bool // by origin and element id
+	refused   int
+	corrupted []string       // origins
+	kinds     map[string]int // steps by kind
+	findings  map[string]*Finding
+	declined  map[string]int
+	reached   map[[2]string]bool // by origin and element id
 }
 
 // Finding is the disagreements of one kind, and the shortest example.
@@ -42,6 +43,9 @@ func (t *Tally) Add(result *lockstep.Result, file string) {
 	t.Episodes++
 	t.Steps += result.Compared
 	t.cover(result.Transcript)
+	if result.Corrupted {
+		t.corrupted = append(t.corrupted, result.Transcript.Origin)
+	}
 	for _, cause := range result.Declined {
 		t.declined[lockstep.Gist(cause.Error(), 16)]++
 	}
@@ -118,6 +122,9 @@ func (t *Tally) Print(w io.Writer, verbose bool) {
 	}
 	for _, reason := range slices.Sorted(maps.Keys(t.declined)) {
 		fmt.Fprintf(w, "declined by the fake %d times: %s\n", t.declined[reason], reason)
+	}
+	for _, origin := range t.corrupted {
+		fmt.Fprintf(w, "the real engine corrupted an instance: %s\n", origin)
 	}
 	disagreements := 0
 	for _, finding := range t.findings {
