@@ -135,12 +135,12 @@ func (x *Execution) receiveOutputs(called *Execution) {
 	var shared, local Vars
 	for _, mapping := range call.Out {
 		if !mapping.Local {
-			shared = called.collect(shared, mapping, false, x.at.origin())
+			shared = called.collect(shared, mapping, false, x)
 		}
 	}
 	for _, mapping := range call.Out {
 		if mapping.Local {
-			local = called.collect(local, mapping, false, x.at.origin())
+			local = called.collect(local, mapping, false, x)
 		}
 	}
 	x.setVariables(slices.DeleteFunc(shared, func(v Var) bool {

@@ -54,7 +54,8 @@ func (s *site) build(source bpmn.Value) value.Value {
 }
 
 // collect adds to vars what a camunda:in or camunda:out takes from x, or only from its own variables if local.
-func (x *Execution) collect(vars Vars, mapping bpmn.Mapping, local bool, o origin) Vars {
+// The mapping belongs to the activity at owner, which may be in another process.
+func (x *Execution) collect(vars Vars, mapping bpmn.Mapping, local bool, owner *Execution) Vars {
 	switch {
 	case mapping.All:
 		vars = slices.DeleteFunc(vars, func(v Var) bool { return x.lookUp(v.Name, local) != nil })
@@ -63,8 +64,8 @@ func (x *Execution) collect(vars Vars, mapping bpmn.Mapping, local bool, o origi
 		}
 		return vars
 	case mapping.SourceExpression != nil:
-		s := x.site(o)
-		if local {
+		s := owner.here()
+		if s.scope = (*executionScope)(x); local {
 			s.scope = localScope{(*executionScope)(x)}
 		}
 		return vars.put(mapping.Target, storable(mapping.Target, must(s.eval(mapping.SourceExpression))))
@@ -76,7 +77,7 @@ func (x *Execution) collect(vars Vars, mapping bpmn.Mapping, local bool, o origi
 func (x *Execution) collectInputs(mappings []bpmn.Mapping, businessKey *bpmn.Expr) (Vars, *string) {
 	var vars Vars
 	for _, mapping := range mappings {
-		vars = x.collect(vars, mapping, mapping.Local, x.at.origin())
+		vars = x.collect(vars, mapping, mapping.Local, x)
 	}
 	if businessKey == nil {
 		return vars, nil

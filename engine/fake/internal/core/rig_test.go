@@ -61,7 +61,9 @@ func newRig(t testing.TB, parts ...string) *rig { return deployRig(t, processXML
 
 func deployRig(t testing.TB, processes ...string) *rig {
 	r := &rig{Engine: New(Config{}), t: t, clock: epoch}
-	r.deploy(processes...)
+	for _, process := range processes { // each in a file of its own, as most teams keep them
+		r.deploy(process)
+	}
 	return r
 }
 
