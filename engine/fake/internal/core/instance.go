@@ -166,7 +166,7 @@ func (x *Execution) announceProcessEnd(c cancellation) {
 	}
 	p := x.Instance.edit()
 	x.notify(p.process().root, p.process().root.endListeners, false)
-	p.EndTime, p.EndActivity, p.DeleteReason = x.engine().now, x.at, c.reason
+	p.EndTime, p.EndActivity, p.DeleteReason = x.engine().now, x.at, cmp.Or(c.reason, p.DeleteReason)
 	p.HistoricBusinessKey = p.BusinessKey
 	switch {
 	case x.at != nil:
