@@ -24,8 +24,7 @@ type Expression struct {
 
 // Compile parses source. The error's text is Camunda's. An expression may nest 1,000 deep.
 func Compile(source string) (*Expression, error) {
-	p := parser{Expression: &Expression{source: source}, scanner: scanner{source: source}}
-	p.root = p.template()
+	p := parse(source)
 	switch {
 	case p.err != nil:
 		return nil, p.err
@@ -51,7 +50,9 @@ var evaluators = sync.Pool{New: func() any { return new(evaluator) }}
 
 // Eval returns the Java object that e yields; [value.Value.Variable] makes it storable.
 // An error is a [value.Exception] with Camunda's text, or holds a [value.UnsupportedError].
-func (e *Expression) Eval(scope Scope) (value.Value, error) {
+func (e *Expression) Eval(scope Scope) (value.Value, error) { return e.run(scope, e.explain) }
+
+func (e *Expression) run(scope Scope, explain func(error) error) (value.Value, error) {
 	if e.root.op == opConstant {
 		return e.root.constant, nil
 	}
@@ -59,7 +60,7 @@ func (e *Expression) Eval(scope Scope) (value.Value, error) {
 	ev.Runtime = java.Runtime{Scope: scope, Mutable: e.mutates}
 	result, err := ev.eval(e.root)
 	if err != nil {
-		err = e.explain(err)
+		err = explain(err)
 	} else {
 		err = ev.Save()
 	}

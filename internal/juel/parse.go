@@ -1,6 +1,7 @@
 package juel
 
 import (
+	"cmp"
 	"strconv"
 	"unique"
 
@@ -62,10 +63,17 @@ type node struct {
 type parser struct {
 	*Expression
 	scanner
-	token       token
-	depth       int
-	seen        map[use]bool
-	badFunction error // reported only if the syntax is right
+	token         token
+	depth         int
+	seen          map[use]bool
+	badFunction   error // reported only if the syntax is right
+	firstFunction string
+}
+
+func parse(source string) *parser {
+	p := &parser{Expression: &Expression{source: source}, scanner: scanner{source: source}}
+	p.root = p.template()
+	return p
 }
 
 type use struct {
@@ -286,6 +294,7 @@ func (p *parser) named() *node {
 		p.note(&p.identifiers, use{name: name})
 		return &node{op: opIdentifier, name: name}
 	}
+	p.firstFunction = cmp.Or(p.firstFunction, name)
 	n := p.branch(opFunction, name, p.arguments()...)
 	switch f, ok := functions[name]; {
 	case p.badFunction != nil:

@@ -38,15 +38,35 @@ func IsJavaScript(language string) bool {
 func Run(language, source string, scope juel.Scope) (value.Value, error) {
 	switch {
 	case strings.EqualFold(language, "juel"):
-		expression, err := juel.Compile(source)
-		if err != nil {
-			return value.Value{}, err
+		result, err := juel.RunScript(source, scope)
+		if thrown, ok := errors.AsType[*value.Exception](err); ok {
+			err = Failure(scope, thrown.Describe(), err)
 		}
-		return expression.Eval(scope)
+		return result, err
 	case !IsJavaScript(language):
 		return value.Value{}, fmt.Errorf("a %s script %w", language, ErrNeedsJVM)
 	case JavaScript == nil:
 		return value.Value{}, ErrNoJavaScript
 	}
 	return JavaScript(source, scope)
+}
+
+// Failure words the failure of a script as the engine does. cause may be nil.
+func Failure(scope juel.Scope, text string, cause error) error {
+	failure := value.Throw("org.camunda.bpm.engine.ScriptEvaluationException", "Unable to evaluate script%s:%s", Place(scope), text)
+	return value.WithCause(failure, cause)
+}
+
+// Place says where a script runs, as the middle of a sentence.
+func Place(scope juel.Scope) string {
+	execution := scope.Object("execution")
+	if execution == nil {
+		return ""
+	}
+	activity, _ := execution.Property("currentActivityId")
+	definition, _ := execution.Property("processDefinitionId")
+	if activity.IsNull() {
+		return ""
+	}
+	return fmt.Sprintf(" while executing activity '%s' in the process definition with id '%s'", activity, definition)
 }

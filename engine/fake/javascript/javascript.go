@@ -119,7 +119,7 @@ func (r *run) explain(err error) error {
 		text = err.Error()
 	}
 	if _, ok := errors.AsType[*goja.InterruptedError](err); ok {
-		return value.Unsupported("a script%s that runs for more than %v", r.place(), time.Duration(timeLimit.Load()))
+		return value.Unsupported("a script%s that runs for more than %v", script.Place(r.Scope), time.Duration(timeLimit.Load()))
 	}
 	if bpmnError, ok := errors.AsType[*script.BPMNError](cause); ok {
 		return bpmnError
@@ -130,21 +130,7 @@ func (r *run) explain(err error) error {
 	if cause == nil {
 		text = "org.graalvm.polyglot.PolyglotException: " + strings.Replace(text, "SyntaxError: SyntaxError: ", "SyntaxError: ", 1)
 	}
-	failure := value.Throw("org.camunda.bpm.engine.ScriptEvaluationException", "Unable to evaluate script%s:%s", r.place(), text)
-	return value.WithCause(failure, cause)
-}
-
-func (r *run) place() string {
-	execution := r.Scope.Object("execution")
-	if execution == nil {
-		return ""
-	}
-	activity, _ := execution.Property("currentActivityId")
-	definition, _ := execution.Property("processDefinitionId")
-	if activity.IsNull() {
-		return ""
-	}
-	return fmt.Sprintf(" while executing activity '%s' in the process definition with id '%s'", activity, definition)
+	return script.Failure(r.Scope, text, cause)
 }
 
 // abort ends the script because it needs more of Java than the fake has.

@@ -60,7 +60,7 @@ func (s *scope) task() *node {
 	case "script":
 		task := s.element("scriptTask", "Script", "camunda:resultVariable", pick(s, targets...))
 		if s.chance(70) {
-			return task.set("scriptFormat", "juel").add(textNode("script", s.plainValue()))
+			return task.set("scriptFormat", "juel").add(textNode("script", s.value()))
 		}
 		return task.set("scriptFormat", "javascript").add(textNode("script", pick(s, scripts...)))
 	case "fork":

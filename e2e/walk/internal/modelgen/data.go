@@ -28,11 +28,6 @@ func (g *generator) value() string {
 			return text
 		}
 	}
-	return g.plainValue()
-}
-
-// plainValue is an expression that fails only if a variable is amiss.
-func (g *generator) plainValue() string {
 	return pick(g, "${n + 1}", "${answer}", "${!a}", "text ${n}", "${execution.getVariable('x')}", "${execution.getVariable('y')}",
 		"${execution.getVariable('loopCounter')}", "${execution.currentActivityId}", "${now()}", "${execution.getVariableLocal('z')}")
 }
