@@ -70,12 +70,15 @@ func encodingOf(data []byte, label string) (encoding.Encoding, error) {
 	case label == "" || strings.HasPrefix(strings.ToUpper(label), "UTF"): // a label that reads as ASCII is not in UTF-16
 		return encoding.Nop, nil
 	}
-	source, err := ianaindex.IANA.Encoding(strings.Replace(strings.ToLower(label), "cp125", "windows-125", 1)) // Java's name for these
+	source, err := ianaindex.IANA.Encoding(javaNames.Replace(strings.ToLower(label)))
 	if err != nil || source == nil {
 		return nil, &EncodingError{1, fmt.Sprintf("the encoding %q is unknown", label), saveAsUTF8}
 	}
 	return source, nil
 }
+
+// javaNames turns the labels that only Java knows into IANA's.
+var javaNames = strings.NewReplacer("cp125", "windows-125", "iso8859_", "iso-8859-", "iso8859-", "iso-8859-", "us-ascii", "us-ascii", "ascii", "us-ascii")
 
 var declaration = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^<\?xml\s[^>]*?encoding\s*=\s*["']([^"'>]*)`)

@@ -36,6 +36,7 @@ func TestDecode(t *testing.T) {
 		{"UTF-8", unicode.UTF8, false},
 		{"UTF-8", unicode.UTF8BOM, false},
 		{"iso-8859-1", charmap.ISO8859_1, false},
+		{"ISO8859_1", charmap.ISO8859_1, false},
 		{"Cp1252", charmap.Windows1252, false},
 		{"UTF-16", unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), false},
 		{"UTF-16", unicode.UTF16(unicode.BigEndian, unicode.UseBOM), false},
@@ -49,6 +50,14 @@ func TestDecode(t *testing.T) {
 		}
 		if got := bpmnfile.Mislabelled(data); got != c.mislabelled {
 			t.Errorf("%s in %s: mislabelled is %t", c.label, c.encoding, got)
+		}
+	}
+}
+
+func TestDecodeTakesBothNamesOfASCII(t *testing.T) {
+	for _, label := range []string{"ASCII", "US-ASCII"} {
+		if got, err := bpmnfile.Decode([]byte(`<?xml encoding="` + label + `"?>`)); string(got) != `<?xml encoding="UTF-8"?>` {
+			t.Errorf("%s: got %q, %v", label, got, err)
 		}
 	}
 }

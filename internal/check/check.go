@@ -137,11 +137,23 @@ func (c *checker) describe(e *bpmn.Element) Task {
 	return task
 }
 
-// expressions holds a model's compiled expressions by their index; nil for one that does not compile.
-type expressions []*juel.Expression
+// expressions holds the names in a model's expressions, by their index.
+type expressions []juel.Names
 
 func (x *expressions) compile(e *bpmn.Expr) error {
+	var names juel.Names
 	compiled, err := juel.Compile(e.Text)
-	*x = append(*x, compiled)
+	if err == nil {
+		names = compiled.Names()
+	}
+	*x = append(*x, names)
 	return err
+}
+
+// of returns the names in e, which may be nil.
+func (x expressions) of(e *bpmn.Expr) juel.Names {
+	if e == nil {
+		return juel.Names{}
+	}
+	return x[e.Index]
 }

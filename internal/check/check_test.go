@@ -36,6 +36,12 @@ func mappings(parameters ...string) string {
 	return "<camunda:inputOutput>" + strings.Join(parameters, "") + "</camunda:inputOutput>"
 }
 
+func output(value string) string { return mappings(mapping("output", "id", value)) }
+
+func script(source string) string {
+	return `<camunda:script scriptFormat="javascript">` + source + `</camunda:script>`
+}
+
 func boundary(host, definition string, attributes ...string) string {
 	return fmt.Sprintf("\n"+`<boundaryEvent id="b" attachedToRef=%q %s>%s</boundaryEvent>`, host, strings.Join(attributes, " "), definition)
 }
@@ -61,7 +67,7 @@ const (
 	nonInterrupting = `cancelActivity="false"`
 )
 
-var readsResult = mappings(mapping("output", "id", "${result}"))
+var readsResult = output("${result}")
 
 func TestFindings(t *testing.T) {
 	for name, c := range map[string]struct{ content, want string }{
@@ -70,15 +76,16 @@ func TestFindings(t *testing.T) {
 		"broken XML":    {`<task id="t">`, "5 error t unreadable"},
 		"a repeated id": {"<task id='t'/>\n<dataObject id='t'/>", "5 error t refused"},
 
-		"an invalid cycle":        {task("t", property("RETRY_CONFIG", "R3/PT3D")), "4 error t invalid-cycle"},
-		"an expression as cycle":  {task("t", property("RETRY_CONFIG", "${cycle}")), "4 error t invalid-cycle"},
-		"another letter case":     {task("t", property("retry-config", "R3/PT1M")), "4 warning t property-name"},
-		"a slip":                  {task("t", property("RETRY_CONFGI", "R3/PT1M")), "4 warning t property-name"},
-		"a trailing space":        {task("t", property("RETRY_CONFIG ", "R3/PT1M")), "4 warning t property-name"},
-		"another name":            {task("t", property("retries", "R3/PT1M")), "4 warning t property-name"},
-		"an input mapping":        {task("t", mappings(mapping("input", "RETRY_CONFIG", "R3/PT1M"))), "4 warning t property-name"},
-		"unrelated properties":    {task("t", property("timeout", "PT1M")) + task("u", property("retryUrl", "/again")) + task("v", property("REST_CONFIG", "a")), ""},
-		"a cycle on a subprocess": {subProcess(property("RETRY_CONFIG", "R1/PT1M"), task("inner", "")), "4 warning t property-ignored"},
+		"an invalid cycle":         {task("t", property("RETRY_CONFIG", "R3/PT3D")), "4 error t invalid-cycle"},
+		"an expression as cycle":   {task("t", property("RETRY_CONFIG", "${cycle}")), "4 error t invalid-cycle"},
+		"another letter case":      {task("t", property("retry-config", "R3/PT1M")), "4 warning t property-name"},
+		"a slip":                   {task("t", property("RETRY_CONFGI", "R3/PT1M")), "4 warning t property-name"},
+		"a trailing space":         {task("t", property("RETRY_CONFIG ", "R3/PT1M")), "4 warning t property-name"},
+		"another name":             {task("t", property("retries", "R3/PT1M")), "4 warning t property-name"},
+		"an input mapping":         {task("t", mappings(mapping("input", "RETRY_CONFIG", "R3/PT1M"))), "4 warning t property-name"},
+		"an input from a variable": {task("t", mappings(mapping("input", "retryConfig", "${cycle}"))), "4 warning t property-name"},
+		"unrelated properties":     {task("t", property("timeout", "PT1M")) + task("u", property("retryUrl", "/again")) + task("v", property("REST_CONFIG", "a")), ""},
+		"a cycle on a subprocess":  {subProcess(property("RETRY_CONFIG", "R1/PT1M"), task("inner", "")), "4 warning t property-ignored"},
 
 		"a job cycle":                  {task("t", jobCycle), "4 warning t job-retry-cycle"},
 		"a job cycle on an async task": {task("t", jobCycle, async), "4 warning t job-retry-cycle"},
@@ -100,6 +107,20 @@ func TestFindings(t *testing.T) {
 			"4 warning t output-mapping",
 		},
 
+		"a member named as its variable": {task("t", output("${r.prop('r').value()}")) + boundary("t", catchOne), "4 warning t output-mapping"},
+		"a method of what may be null":   {task("t", output("${execution.getVariable('r').prop('id')}")) + boundary("t", catchOne), "4 warning t output-mapping"},
+		"an output that is a list":       {task("t", output("<camunda:list><camunda:value>${r}</camunda:value></camunda:list>")) + boundary("t", catchOne), "4 warning t output-mapping"},
+		"an output that is a script":     {task("t", output(script("var r = JSON.parse(reply); r.id"))) + boundary("t", catchOne), "4 warning t output-mapping"},
+		"a script that reads nothing":    {task("t", output(script("// no reply\nvar n = Math.max(1, 2); n + ' of many'"))) + boundary("t", catchOne), ""},
+		"a script that is guarded":       {task("t", output(script("typeof reply == 'undefined' ? null : reply"))) + boundary("t", catchOne), ""},
+		"a variable that a listener sets": {
+			task("t", readsResult+`<camunda:executionListener event="start" expression="${execution.setVariable('result', 0)}"/>`) + boundary("t", catchOne), "",
+		},
+		"a variable that a script has set": {
+			`<scriptTask id="t" scriptFormat="js"><script>execution.setVariable("result", 0)</script></scriptTask><sequenceFlow sourceRef="t" targetRef="u"/>` +
+				task("u", readsResult) + boundary("u", catchOne), "",
+		},
+
 		"a timer before the retries end": {task("t", "") + boundary("t", timer("PT10M")), "5 warning b early-timer"},
 		"a timer as they end":            {task("t", "") + boundary("t", timer("PT15M")), "5 warning b early-timer"},
 		"a timer after they end":         {task("t", "") + boundary("t", timer("PT16M")), ""},
@@ -113,14 +134,16 @@ func TestFindings(t *testing.T) {
 		"an interrupting condition":   {task("t", "") + boundary("t", conditional("")), ""},
 		"an error that goes uncaught": {task("t", throwOne), "4 warning t uncaught-error"},
 
-		"a Java class":      {`<serviceTask id="t" camunda:class="a.B"/>`, "4 note t needs-stub"},
-		"a bean":            {`<serviceTask id="t" camunda:expression="${mailer.send(execution)}"/>`, "4 note t needs-stub"},
-		"a value's method":  {`<serviceTask id="t" camunda:expression="${order.prop('id').value()}"/>`, ""},
-		"a Groovy mapping":  {task("t", mappings(mapping("input", "a", `<camunda:script scriptFormat="groovy">1</camunda:script>`))), "4 note t needs-stub"},
-		"a missing callee":  {`<callActivity id="t" calledElement="q"/>`, "4 note t needs-stub"},
-		"a callee at hand":  {`<callActivity id="t" calledElement="p"/>`, ""},
-		"a Java listener":   {task("t", `<camunda:executionListener event="end" delegateExpression="${audit}"/>`), "4 note t needs-stub"},
-		"a JavaScript task": {`<scriptTask id="t" scriptFormat="javascript"><script>1</script></scriptTask>`, ""},
+		"a Java class":       {`<serviceTask id="t" camunda:class="a.B"/>`, "4 note t needs-stub"},
+		"a bean":             {`<serviceTask id="t" camunda:expression="${mailer.send(execution)}"/>`, "4 note t needs-stub"},
+		"a value's method":   {`<serviceTask id="t" camunda:expression="${order.prop('id').value()}"/>`, ""},
+		"a Groovy mapping":   {task("t", mappings(mapping("input", "a", `<camunda:script scriptFormat="groovy">1</camunda:script>`))), "4 note t needs-stub"},
+		"a missing callee":   {`<callActivity id="t" calledElement="q"/>`, "4 note t needs-stub"},
+		"a callee at hand":   {`<callActivity id="t" calledElement="p"/>`, ""},
+		"a Java listener":    {task("t", `<camunda:executionListener event="end" delegateExpression="${audit}"/>`), "4 note t needs-stub"},
+		"a script in a file": {`<scriptTask id="t" scriptFormat="javascript" camunda:resource="a.js"/>`, "4 note t needs-stub"},
+		"the engine's API":   {`<serviceTask id="t" camunda:expression="${execution.processEngineServices.runtimeService.signalEventReceived('a')}"/>`, "4 note t needs-stub"},
+		"a JavaScript task":  {`<scriptTask id="t" scriptFormat="javascript"><script>1</script></scriptTask>`, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			findings := check.Files([]bpmnfile.File{model(c.content)}, check.Options{}).Files[0].Findings

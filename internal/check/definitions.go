@@ -59,7 +59,7 @@ func firstDue(t *bpmn.TimerDefinition) (due time.Time, err error) {
 var timerExamples = [...]string{
 	bpmn.TimeDate:     "write a date as in 2030-01-31T09:00:00Z",
 	bpmn.TimeDuration: "write a duration as in PT5M or P1DT12H",
-	bpmn.TimeCycle:    "write a cycle as in R3/PT5M, or as a cron expression of six fields",
+	bpmn.TimeCycle:    "write a cycle as in R3/PT5M, or as a cron expression from seconds to weekday, without a year, as in 0 0 9 * * ?",
 }
 
 func (c *checker) checkTimer(e *bpmn.Element) {

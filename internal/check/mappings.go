@@ -38,7 +38,7 @@ func (m *mappingChecker) checkOutputs(task, scope *bpmn.Element, exit exit) {
 	for i := range scope.Outputs {
 		output := &scope.Outputs[i]
 		if !m.reported[output] {
-			missing := slices.DeleteFunc(m.variables.readBy(valueExpressions(scope.Outputs[i:i+1])), func(name string) bool {
+			missing := slices.DeleteFunc(m.variables.readByMappings(*output), func(name string) bool {
 				return written[name] || slices.Contains(exit.present, name) || m.variables.existsAt(task, name)
 			})
 			if len(missing) > 0 {
@@ -47,7 +47,7 @@ func (m *mappingChecker) checkOutputs(task, scope *bpmn.Element, exit exit) {
 				m.report(outputMapping, scope.ID, output.Line,
 					fmt.Sprintf("the output mapping %q reads %s, which nothing in the model sets before %s ends; %s",
 						output.Name, listed(slices.Compact(missing)), task.ID, exit.consequence),
-					fmt.Sprintf("read it as ${execution.getVariable('%s')}, which gives null when it is missing", missing[0]))
+					fmt.Sprintf("guard the mapping, as in ${execution.hasVariable('%s') ? %[1]s : null}", missing[0]))
 			}
 		}
 		written[output.Name] = true
@@ -95,5 +95,5 @@ func (m *mappingChecker) readToThrow(task *bpmn.Element, code string) []string {
 			conditions = append(conditions, definition.Expression)
 		}
 	}
-	return m.variables.readBy(conditions)
+	return m.variables.readBy(conditions...)
 }

@@ -40,11 +40,8 @@ func (c *checker) retries(e *bpmn.Element) Retries {
 	}
 	cycle, err := retrycycle.Parse(given.Value)
 	if err != nil {
-		remedy := "write a cycle as in R3/PT5M, PT10M or PT5M,PT30M,PT1H; until then the worker uses its default"
-		if strings.Contains(given.Value, "{") {
-			remedy = "Camunda does not evaluate expressions in properties; " + remedy
-		}
-		c.report(invalidCycle, e.ID, given.Line, given.Name+": "+err.Error(), remedy)
+		c.report(invalidCycle, e.ID, given.Line, given.Name+": "+err.Error(),
+			"write a cycle as in R3/PT5M, PT10M or PT5M,PT30M,PT1H; until then the worker uses its default")
 		return schedule(c.DefaultCycle, defaultSource)
 	}
 	return schedule(cycle, given.Name)
@@ -60,7 +57,7 @@ func (c *checker) checkNearMisses(e *bpmn.Element) {
 		}
 	}
 	for _, input := range e.Inputs {
-		if c.resemblesProperty(input.Name) && input.Value.Text != nil && isCycle(input.Value.Text.Text) {
+		if c.resemblesProperty(input.Name) {
 			c.report(propertyName, e.ID, input.Line,
 				fmt.Sprintf("%q is an input mapping, which the worker does not read, so this task gets the default retries", input.Name),
 				"make it an extension property named "+c.RetryProperty)
@@ -94,7 +91,7 @@ func isCycle(text string) bool {
 // checkStrayProperty finds the retry property on an element that is no external task.
 func (c *checker) checkStrayProperty(e *bpmn.Element) {
 	for _, p := range e.Properties {
-		if p.Name == c.RetryProperty {
+		if c.resemblesProperty(p.Name) {
 			c.report(propertyIgnored, e.ID, p.Line, fmt.Sprintf("%s has no effect on this %s: a worker sees only the properties of its own task", p.Name, e.Kind),
 				"move it to each external task that it is meant for")
 		}

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/taskrig/taskrig/internal/bpmn"
@@ -126,7 +127,9 @@ func (f *stubFinder) implementation(i *bpmn.Implementation) {
 	if i == nil {
 		return
 	}
-	if foreign, ok := i.Foreign(); ok {
+	if i.Script != nil {
+		f.script(i.Script)
+	} else if foreign, ok := i.Foreign(); ok {
 		f.add(i.Line, foreign)
 	}
 	f.expression(i.Expression)
@@ -145,11 +148,28 @@ func (f *stubFinder) script(s *bpmn.Script) {
 	}
 	if foreign, ok := s.Foreign(); ok {
 		f.add(s.Line, foreign)
+	} else if s.Resource != "" {
+		f.add(s.Line, bpmn.Foreign{What: "script resource", Name: s.Resource})
+	} else {
+		f.engineServices(s.Line, s.Source)
 	}
 }
 
+// engineServices finds code that reaches for the engine's Java API, most often to correlate a message.
+func (f *stubFinder) engineServices(line int, source string) {
+	if engineAccess.MatchString(source) {
+		f.add(line, bpmn.Foreign{What: "call of the engine's Java API"})
+	}
+}
+
+var engineAccess = regexp.MustCompile(`\.(?:getP|p)rocessEngine(?:Services)?\b`)
+
 func (f *stubFinder) expression(exprs ...*bpmn.Expr) {
 	for _, e := range exprs {
+		if e == nil || e.IsLiteral() {
+			continue
+		}
+		f.engineServices(e.Line, e.Text)
 		for _, bean := range f.variables.beansIn(e) {
 			f.add(e.Line, bpmn.Foreign{What: "bean", Name: bean})
 		}

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,14 +13,24 @@ type variables struct {
 	rank  map[*bpmn.Element]int // an element that every path to another passes ranks before it
 	known map[string]int        // the rank from which a variable exists
 	named map[string]bool       // the variables that the model writes anywhere
+	local map[local]bool
 	exprs expressions
 }
 
+// A local is a variable that exists only inside an element.
+type local struct {
+	in   *bpmn.Element
+	name string
+}
+
 func surveyVariables(p *bpmn.Process, exprs expressions) *variables {
-	v := &variables{map[*bpmn.Element]int{}, map[string]int{}, map[string]bool{}, exprs}
+	v := &variables{map[*bpmn.Element]int{}, map[string]int{}, map[string]bool{}, map[local]bool{}, exprs}
 	v.visit(p.Root)
 	for _, e := range p.Elements {
-		for _, name := range slices.Concat(localsOf(e), writtenBy(e)) {
+		for _, name := range localsOf(e) {
+			v.named[name], v.local[local{e, name}] = true, true
+		}
+		for _, name := range slices.Concat(v.writtenBy(e), v.writtenOn("start", e)) {
 			v.named[name] = true
 		}
 	}
@@ -32,7 +41,8 @@ func surveyVariables(p *bpmn.Process, exprs expressions) *variables {
 func (v *variables) visit(scope *bpmn.Element) {
 	rank := len(v.rank)
 	v.rank[scope] = rank
-	v.learn(rank, v.readBy(valueExpressions(scope.Inputs)))
+	v.learn(rank, v.readOnEntry(scope))
+	v.learn(rank, v.writtenOn("start", scope))
 
 	var queue []*bpmn.Element
 	for _, e := range scope.Children {
@@ -49,7 +59,7 @@ func (v *variables) visit(scope *bpmn.Element) {
 			v.visit(e)
 			for _, f := range e.Outgoing {
 				if f.Condition != nil {
-					v.learn(len(v.rank), v.readBy([]*bpmn.Expr{f.Condition.Expr}))
+					v.learn(len(v.rank), v.readBy(f.Condition.Expr))
 				}
 				queue = append(queue, f.Target)
 			}
@@ -60,7 +70,7 @@ func (v *variables) visit(scope *bpmn.Element) {
 			}
 		}
 	}
-	v.learn(len(v.rank), writtenBy(scope))
+	v.learn(len(v.rank), v.writtenBy(scope))
 }
 
 func (v *variables) learn(rank int, names []string) {
@@ -77,7 +87,7 @@ func (v *variables) existsAt(e *bpmn.Element, name string) bool {
 		return true
 	}
 	for ; e != nil; e = e.Parent {
-		if slices.Contains(localsOf(e), name) {
+		if v.local[local{e, name}] {
 			return true
 		}
 	}
@@ -85,16 +95,15 @@ func (v *variables) existsAt(e *bpmn.Element, name string) bool {
 }
 
 // readBy returns the variables without which the expressions fail.
-func (v *variables) readBy(exprs []*bpmn.Expr) []string {
+func (v *variables) readBy(exprs ...*bpmn.Expr) []string {
 	var names []string
 	for _, e := range exprs {
-		if e == nil || v.exprs[e.Index] == nil {
-			continue
+		beans := map[string]bool{}
+		for _, bean := range v.beansIn(e) {
+			beans[bean] = true
 		}
-		beans := v.beansIn(e)
-		for _, name := range v.exprs[e.Index].Identifiers() {
-			guarded := strings.Contains(e.Text, "'"+name+"'") || strings.Contains(e.Text, `"`+name+`"`) // as by hasVariable
-			if !guarded && !slices.Contains(beans, name) {
+		for _, name := range v.exprs.of(e).Required {
+			if !beans[name] {
 				names = append(names, name)
 			}
 		}
@@ -102,23 +111,44 @@ func (v *variables) readBy(exprs []*bpmn.Expr) []string {
 	return names
 }
 
+// readByMappings returns the variables without which the mappings fail.
+func (v *variables) readByMappings(parameters ...bpmn.Parameter) []string {
+	var names []string
+	for _, value := range values(parameters) {
+		names = append(append(names, v.readBy(value.Text)...), readByScript(value.Script)...)
+	}
+	return names
+}
+
+// readOnEntry returns the variables without which a token cannot enter e.
+func (v *variables) readOnEntry(e *bpmn.Element) []string {
+	var exprs []*bpmn.Expr
+	if code := e.Implementation; code != nil {
+		exprs = append(exprs, code.Expression)
+	}
+	if external := e.External(); external != nil {
+		exprs = append(exprs, external.Topic)
+	}
+	if task := e.UserTask; task != nil {
+		exprs = append(exprs, task.Name, task.Assignee, task.DueDate)
+	}
+	if e.Loop != nil {
+		exprs = append(exprs, e.Loop.Cardinality, e.Loop.Collection)
+	}
+	return append(v.readBy(exprs...), v.readByMappings(e.Inputs...)...)
+}
+
 // beansIn returns the names in e that seem to be Java beans: the model never
 // sets them, and e calls a method on them that no plain value has.
 func (v *variables) beansIn(e *bpmn.Expr) []string {
-	if e == nil || v.exprs[e.Index] == nil || v.exprs[e.Index].Receivers() == nil {
-		return nil
-	}
 	var beans []string
-	for _, call := range methodCall.FindAllStringSubmatch(e.Text, -1) {
-		name, method := call[1], call[2]
-		if slices.Contains(v.exprs[e.Index].Receivers(), name) && !v.named[name] && !slices.Contains(valueMethods, method) && !slices.Contains(beans, name) {
-			beans = append(beans, name)
+	for _, call := range v.exprs.of(e).Calls {
+		if !v.named[call.Receiver] && !slices.Contains(valueMethods, call.Method) {
+			beans = append(beans, call.Receiver)
 		}
 	}
 	return beans
 }
-
-var methodCall = regexp.MustCompile(`([\pL\d_$]+)\s*\.\s*(\w+)\s*\(`)
 
 // valueMethods are the usual methods of strings, numbers, collections, dates and Spin's values.
 var valueMethods = strings.Fields(`
@@ -139,14 +169,29 @@ func localsOf(e *bpmn.Element) []string {
 	return names
 }
 
-// writtenBy returns the variables that the model says e leaves behind.
-func writtenBy(e *bpmn.Element) []string {
+// writtenOn returns the variables that e's execution listeners for an event set.
+func (v *variables) writtenOn(event string, e *bpmn.Element) []string {
 	var names []string
+	for _, listener := range e.Listeners {
+		if listener.Event == event {
+			names = append(names, v.writtenByCode(&listener.Implementation)...)
+		}
+	}
+	return names
+}
+
+func (v *variables) writtenByCode(code *bpmn.Implementation) []string {
+	return append(writtenByScript(code.Script), v.exprs.of(code.Expression).Written...)
+}
+
+// writtenBy returns the variables that the model says e leaves behind.
+func (v *variables) writtenBy(e *bpmn.Element) []string {
+	names := v.writtenOn("end", e)
 	for _, output := range e.Outputs {
 		names = append(names, output.Name)
 	}
 	if e.Implementation != nil {
-		names = append(names, e.Implementation.ResultVariable)
+		names = append(append(names, e.Implementation.ResultVariable), v.writtenByCode(e.Implementation)...)
 	}
 	if e.Event != nil {
 		names = append(names, e.Event.CodeVariable, e.Event.MessageVariable, e.Event.Initiator)
@@ -177,14 +222,4 @@ func values(parameters []bpmn.Parameter) []bpmn.Value {
 		}
 	}
 	return all
-}
-
-func valueExpressions(parameters []bpmn.Parameter) []*bpmn.Expr {
-	var exprs []*bpmn.Expr
-	for _, value := range values(parameters) {
-		if value.Text != nil {
-			exprs = append(exprs, value.Text)
-		}
-	}
-	return exprs
 }

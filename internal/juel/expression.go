@@ -14,12 +14,10 @@ import (
 
 // Expression is a compiled text with any number of ${...} parts. It is immutable.
 type Expression struct {
-	source      string
-	root        *node
-	literal     bool
-	mutates     bool
-	identifiers []string
-	receivers   []string
+	source  string
+	root    *node
+	literal bool
+	mutates bool
 }
 
 // Compile parses source. The error's text is Camunda's. An expression may nest 1,000 deep.
@@ -39,12 +37,6 @@ func (e *Expression) String() string { return e.source }
 
 // IsLiteral reports whether the text holds no ${...} part.
 func (e *Expression) IsLiteral() bool { return e.literal }
-
-// Identifiers returns the variables and beans that e names, in order of first use.
-func (e *Expression) Identifiers() []string { return e.identifiers }
-
-// Receivers returns those of the identifiers that e calls a method on: the ones that may be beans.
-func (e *Expression) Receivers() []string { return e.receivers }
 
 var evaluators = sync.Pool{New: func() any { return new(evaluator) }}
 

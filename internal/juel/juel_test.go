@@ -5,7 +5,6 @@ package juel_test
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -36,15 +35,24 @@ func Example() {
 }
 
 func TestNames(t *testing.T) {
-	e, err := juel.Compile("${mailer.send(to, execution, order.lines[i].size())} ${to} ${now().time}")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got, want := e.Identifiers(), []string{"mailer", "to", "order", "i"}; !slices.Equal(got, want) {
-		t.Errorf("identifiers are %v, want %v", got, want)
-	}
-	if got := e.Receivers(); !slices.Equal(got, []string{"mailer"}) {
-		t.Errorf("receivers are %v, want mailer", got)
+	for source, want := range map[string]string{
+		"${mailer.send(to, execution, order.lines[i].size())} ${to} ${now().time}": "{[mailer to order i] [mailer to order i] [] [{mailer send}]}",
+
+		"${a.prop('a')}":                               "{[a] [a] [] [{a prop}]}",
+		"${execution.hasVariable('a') ? a : b}":        "{[a b] [b] [] []}",
+		"${execution.getVariable('a') == null || a}":   "{[a] [] [] []}",
+		"${execution.getVariable('a').b}":              "{[] [] [] []}",
+		"${(execution.getVariable('a').b).size()}":     "{[] [a] [] []}",
+		"${S(execution.getVariableLocal('a'))}":        "{[] [a] [] []}",
+		"${execution.setVariable('a', task.assignee)}": "{[] [] [a] []}",
+	} {
+		e, err := juel.Compile(source)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprint(e.Names()); got != want {
+			t.Errorf("%s: got %s, want %s", source, got, want)
+		}
 	}
 }
 

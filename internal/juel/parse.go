@@ -65,7 +65,6 @@ type parser struct {
 	scanner
 	token         token
 	depth         int
-	seen          map[use]bool
 	badFunction   error // reported only if the syntax is right
 	firstFunction string
 }
@@ -74,11 +73,6 @@ func parse(source string) *parser {
 	p := &parser{Expression: &Expression{source: source}, scanner: scanner{source: source}}
 	p.root = p.template()
 	return p
-}
-
-type use struct {
-	name     string
-	receiver bool
 }
 
 func (p *parser) advance() token {
@@ -212,27 +206,10 @@ func (p *parser) member(base *node, name string, key *node) *node {
 	if p.token.symbol != "(" {
 		return p.branch(opProperty, name, base, key)
 	}
-	if base.op == opIdentifier {
-		base.receiver = true
-		p.note(&p.receivers, use{base.name, true})
-	}
+	base.receiver = true
 	arguments := p.arguments()
 	p.mutates = p.mutates || key.op != opConstant || java.Mutates(key.constant.String(), len(arguments))
 	return p.branch(opMethod, "<method>", append([]*node{base, key}, arguments...)...)
-}
-
-// note lists a name once, unless the engine supplies it.
-func (p *parser) note(list *[]string, u use) {
-	switch u.name {
-	case "execution", "externalTask", "task", currentUser:
-		return
-	}
-	if p.seen == nil {
-		p.seen = map[use]bool{}
-	}
-	if !p.seen[u] {
-		p.seen[u], *list = true, append(*list, u.name)
-	}
 }
 
 func (p *parser) arguments() (all []*node) {
@@ -291,7 +268,6 @@ func (p *parser) named() *node {
 		}
 	}
 	if p.token.symbol != "(" {
-		p.note(&p.identifiers, use{name: name})
 		return &node{op: opIdentifier, name: name}
 	}
 	p.firstFunction = cmp.Or(p.firstFunction, name)

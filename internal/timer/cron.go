@@ -10,8 +10,10 @@ import (
 	"github.com/taskrig/taskrig/internal/value"
 )
 
-// cron is a six-field cron expression in Spring's dialect. No Go library reads
-// it: they lack L, W and #, and take either day field where Camunda takes both.
+// cron is a six-field cron expression in Spring's dialect. No Go library agrees with
+// Camunda on it. robfig/cron and gdgvda/cron take either day field where Camunda takes
+// both. netresearch/go-cron comes closest, but refuses "/5" and the weekday "L", takes
+// "22-2" and "?" for an hour, and none has the messages that a deployment answers with.
 type cron struct {
 	seconds, minutes, hours, monthDays, months, weekDays matcher
 }

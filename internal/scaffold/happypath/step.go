@@ -143,7 +143,7 @@ func actionFor(e *bpmn.Element) (Action, string) {
 func conditionVariables(e *bpmn.Element) []string {
 	if condition := e.Event.Condition; condition != nil && condition.Expr != nil {
 		if compiled, err := juel.Compile(condition.Expr.Text); err == nil {
-			return slices.DeleteFunc(slices.Clone(compiled.Identifiers()), func(name string) bool { return name == "execution" })
+			return slices.DeleteFunc(compiled.Names().Identifiers, func(name string) bool { return name == "execution" })
 		}
 	}
 	return nil
