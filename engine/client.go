@@ -64,12 +64,16 @@ func NewClient(baseURL string, options ...Option) *Client {
 	return c
 }
 
+// CloseIdleConnections closes the connections that are kept for later calls.
+func (c *Client) CloseIdleConnections() { c.http.CloseIdleConnections() }
+
 // http.DefaultTransport keeps two idle connections to a host, so a busy worker
 // would dial for most of its requests.
 var defaultHTTPClient = &http.Client{Transport: &http.Transport{
 	Proxy:               http.ProxyFromEnvironment,
 	DialContext:         (&net.Dialer{Timeout: 30 * time.Second}).DialContext,
 	ForceAttemptHTTP2:   true,
+	DisableCompression:  true, // the engine does not compress unless told to
 	MaxIdleConnsPerHost: 256,
 	IdleConnTimeout:     15 * time.Second, // Tomcat closes an idle connection after 20 s
 	TLSHandshakeTimeout: 10 * time.Second,

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"net/http"
 	"strconv"
@@ -62,7 +63,9 @@ func (c *Client) FetchAndLock(ctx context.Context, fetch Fetch) ([]ExternalTask,
 	if r.body, err = fetch.encode(); err != nil {
 		return nil, r.unsendable(err)
 	}
-	return decode[[]ExternalTask](ctx, c, r)
+	return decodeSized(ctx, c, r, func(answer []byte) []ExternalTask {
+		return make([]ExternalTask, 0, min(bytes.Count(answer, []byte(`"topicName"`)), max(fetch.MaxTasks, 0)))
+	})
 }
 
 // encode does without reflection, as a worker sends all its topics in every poll.

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -24,11 +25,15 @@ const maxErrorBody = 1 << 20
 // maxTrustedLength bounds what is allocated on the word of a Content-Length.
 const maxTrustedLength = 16 << 20
 
+// maxPooledBuffer keeps one huge answer from staying in memory.
+const maxPooledBuffer = 1 << 20
+
 // A request is one call. Its path is escaped and relative to the base URL.
 type request struct {
 	method, path, query string
 	contentType         string
 	body                []byte
+	buffer              *bytes.Buffer // for the answer, if that is not kept
 }
 
 // get decodes the JSON answer to a GET.
@@ -47,13 +52,27 @@ func post[T any](ctx context.Context, c *Client, path string, body any) (T, erro
 }
 
 func decode[T any](ctx context.Context, c *Client, r request) (T, error) {
-	var result, zero T
+	return decodeSized(ctx, c, r, func([]byte) (empty T) { return empty })
+}
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// decodeSized decodes into what prepare makes, which may see how much room it needs.
+func decodeSized[T any](ctx context.Context, c *Client, r request, prepare func(answer []byte) T) (zero T, err error) {
+	r.buffer = buffers.Get().(*bytes.Buffer)
+	defer func() {
+		if r.buffer.Reset(); r.buffer.Cap() <= maxPooledBuffer {
+			buffers.Put(r.buffer)
+		}
+	}()
 	status, answer, err := c.send(ctx, r)
 	if err != nil {
 		return zero, err
 	}
+	result := prepare(answer)
 	if err := json.Unmarshal(answer, &result, wireOptions); err != nil {
-		return zero, r.unreachable(status, fmt.Errorf("the answer is not the engine's: %w", err))
+		//nolint:errorlint // err may point into the buffer
+		return zero, r.unreachable(status, fmt.Errorf("the answer is not the engine's: %v", err))
 	}
 	return result, nil
 }
@@ -109,7 +128,7 @@ func (c *Client) send(ctx context.Context, r request) (status int, answer []byte
 	if status == http.StatusNoContent {
 		return status, nil, nil
 	}
-	if answer, err = readBody(response); err != nil {
+	if answer, err = r.read(response); err != nil {
 		return status, nil, r.unreachable(status, err)
 	}
 	return status, answer, nil
@@ -134,8 +153,12 @@ func (c *Client) exchange(ctx context.Context, r request) (*http.Response, error
 	return c.http.Do(c.httpRequest(ctx, r))
 }
 
-func readBody(response *http.Response) ([]byte, error) {
-	body := bytes.NewBuffer(make([]byte, 0, min(max(response.ContentLength, 0), maxTrustedLength)+bytes.MinRead))
+func (r request) read(response *http.Response) ([]byte, error) {
+	body := r.buffer
+	if body == nil {
+		body = new(bytes.Buffer)
+	}
+	body.Grow(int(min(max(response.ContentLength, 0), maxTrustedLength)) + bytes.MinRead)
 	_, err := body.ReadFrom(response.Body)
 	return body.Bytes(), err
 }

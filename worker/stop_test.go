@@ -8,7 +8,9 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	"go.uber.org/goleak"
 
+	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/engine/fake"
 	"github.com/taskrig/taskrig/worker"
 )
@@ -112,6 +114,17 @@ func TestReportsAreResentDuringAStopUpToItsLimit(t *testing.T) {
 			r.Expect(r.outcomes()).To(ConsistOf(want))
 		})
 	}
+}
+
+func TestAStopLeavesNoConnectionOpen(t *testing.T) {
+	url, stopEngine := startEngine(nil)
+	defer stopEngine()
+	before := goleak.IgnoreCurrent()
+	ctx, stop := context.WithCancel(t.Context())
+	w := worker.New(engine.NewClient(url), worker.Concurrency(1), worker.LongPoll(0))
+	w.Handle("work", func(context.Context, *worker.Task) error { stop(); return nil })
+	NewWithT(t).Expect(w.Run(ctx)).To(Succeed())
+	goleak.VerifyNone(t, before)
 }
 
 func TestAStopDoesNotWaitForASilentEngine(t *testing.T) {

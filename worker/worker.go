@@ -133,6 +133,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	s.subscribe()
 	<-s.fetching.Done()
 	s.drain()
+	w.client.CloseIdleConnections() // each has goroutines
 	_, err := w.registered()
 	return err
 }
