@@ -66,7 +66,10 @@ func drain(url string) {
 	client := &http.Client{Transport: new(http.Transport)}
 	defer client.CloseIdleConnections()
 	post := func(path, body string) string {
-		response := must(client.Post(url+path, "application/json", strings.NewReader(body)))
+		response, err := client.Post(url+path, "application/json", strings.NewReader(body))
+		if err != nil {
+			panic(err)
+		}
 		defer response.Body.Close()
 		if response.StatusCode/100 != 2 {
 			panic(response.Status)

@@ -2,6 +2,7 @@ package fake_test
 
 import (
 	"fmt"
+	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
@@ -59,7 +60,7 @@ func TestManualRunsNoJob(t *testing.T) {
 		`{}`:                                   "RFC 3339",
 	} {
 		w := httptest.NewRecorder()
-		r.ServeHTTP(w, httptest.NewRequest("PUT", "/taskrig/clock", strings.NewReader(body)))
+		r.ServeHTTP(w, httptest.NewRequest(http.MethodPut, "/taskrig/clock", strings.NewReader(body)))
 		r.contains(body, fmt.Sprint(w.Code, " ", w.Body), want)
 	}
 	r.do("POST /job/"+r.column("/job?executable=true", "id")+"/execute", "")

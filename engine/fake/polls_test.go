@@ -11,11 +11,11 @@ import (
 	"github.com/taskrig/taskrig/engine/fake"
 )
 
-// poll parks a poll of ten minutes, and returns what tells its outcome, such as "a task after 30s".
-func (r *rig) poll(ctx context.Context, topic, filter string) func() string {
+// poll parks a poll of ten minutes for the topic "t", and returns what tells its outcome, such as "a task after 30s".
+func (r *rig) poll(ctx context.Context, filter string) func() string {
 	outcome, start := make(chan string, 1), r.Now()
 	go func() {
-		status, body := r.send(newRequest(ctx, "POST /external-task/fetchAndLock", fetchBody(topic, time.Hour, 10*time.Minute, filter)))
+		status, body := r.send(newRequest(ctx, "POST /external-task/fetchAndLock", fetchBody("t", time.Hour, 10*time.Minute, filter)))
 		switch {
 		case body == "[]":
 			body = "nothing"
@@ -63,7 +63,7 @@ func TestWhenAPollWakes(t *testing.T) {
 					r := newRig(t, []string{topicTask}, opts...)
 					r.start("t", "")
 					task := r.fetch("t", c.lock)
-					outcome := r.poll(t.Context(), "t", "")
+					outcome := r.poll(t.Context(), "")
 					c.meanwhile(r, task)
 					r.equal("the poll", outcome(), *want)
 				})
@@ -75,7 +75,7 @@ func TestWhenAPollWakes(t *testing.T) {
 func TestTheOldestPollThatMatchesGoesFirst(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t, []string{topicTask})
-		picky, older, newer := r.poll(t.Context(), "t", `,"businessKey":"mine"`), r.poll(t.Context(), "t", ""), r.poll(t.Context(), "t", "")
+		picky, older, newer := r.poll(t.Context(), `,"businessKey":"mine"`), r.poll(t.Context(), ""), r.poll(t.Context(), "")
 		for _, key := range []string{"a", "b", "c", "mine"} {
 			time.Sleep(time.Second)
 			r.start("t", key)
@@ -93,7 +93,7 @@ func TestAReadyTaskThatDoesNotMatchHidesNoOther(t *testing.T) {
 		r.start("t", "mine")
 		r.fetch("t", time.Minute)
 		r.start("t", "theirs")
-		r.equal("the poll", r.poll(t.Context(), "t", `,"businessKey":"mine"`)(), "a task after 1m0s")
+		r.equal("the poll", r.poll(t.Context(), `,"businessKey":"mine"`)(), "a task after 1m0s")
 	})
 }
 
@@ -102,7 +102,7 @@ func TestAPollFollowsAManualClock(t *testing.T) {
 		r := newRig(t, []string{topicTask}, fake.Manual(time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)))
 		r.start("t", "")
 		r.fetch("t", time.Minute)
-		first, second := r.poll(t.Context(), "t", ""), r.poll(t.Context(), "t", "")
+		first, second := r.poll(t.Context(), ""), r.poll(t.Context(), "")
 		time.Sleep(time.Hour)
 		r.equal("moving the clock", r.SetClock(r.Now().Add(time.Minute)), nil)
 		r.equal("the first", first(), "a task after 1m0s")
@@ -115,7 +115,7 @@ func TestACancelledPollLocksNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t, []string{topicTask})
 		ctx, cancel := context.WithCancel(t.Context())
-		outcome := r.poll(ctx, "t", "")
+		outcome := r.poll(ctx, "")
 		cancel()
 		r.equal("the poll", outcome(), "context canceled after 0s")
 		r.start("t", "")
@@ -126,7 +126,7 @@ func TestACancelledPollLocksNothing(t *testing.T) {
 func TestAPollThatFailsLateLetsTheNextOneThrough(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t, []string{topicTask})
-		deserializing, plain := r.poll(t.Context(), "t", `,"deserializeValues":true`), r.poll(t.Context(), "t", "")
+		deserializing, plain := r.poll(t.Context(), `,"deserializeValues":true`), r.poll(t.Context(), "")
 		r.do("POST /process-definition/key/p/start", `{"variables":{"topic":{"value":"t"},"broken":{"type":"Json","value":"{"}}}`)
 		r.equal("the first", deserializing(), "500 after 0s")
 		r.equal("the second", plain(), "a task after 0s")
@@ -136,9 +136,9 @@ func TestAPollThatFailsLateLetsTheNextOneThrough(t *testing.T) {
 func TestCloseRefusesPolls(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t, []string{topicTask})
-		parked := r.poll(t.Context(), "t", "")
+		parked := r.poll(t.Context(), "")
 		r.Close()
 		r.equal("the parked poll", parked(), "500 after 0s")
-		r.equal("a later poll", r.poll(t.Context(), "t", "")(), "500 after 0s")
+		r.equal("a later poll", r.poll(t.Context(), "")(), "500 after 0s")
 	})
 }

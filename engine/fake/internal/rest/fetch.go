@@ -29,10 +29,10 @@ func fetchAndLock(c *Call) error {
 		return err
 	}
 	c.waits = c.fetch.isPoll && len(tasks) == 0
-	body := append(c.Body, '[')
+	c.Body = append(c.Body, '[')
 	for _, task := range tasks {
 		view := c.fetch.viewOf(task.Topic)
-		if body, err = view.appendTask(separate(body), task); err != nil {
+		if c.Body, err = view.appendTask(separate(c.Body), task); err != nil {
 			return err
 		}
 		if view.deserialize {
@@ -43,7 +43,7 @@ func fetchAndLock(c *Call) error {
 			}
 		}
 	}
-	return c.answerJSON(append(body, ']'))
+	return c.answerJSON(append(c.Body, ']'))
 }
 
 // viewOf returns the view of the last topic with that name.
