@@ -46,16 +46,24 @@ func (e *Engine) siteOf(a *Activity, d *Definition, x *Execution) site {
 	return site{a.origin(), e, d, nil, (*emptyScope)(e)}
 }
 
-// eval returns the Java object that an expression yields. A stub can stand in for one that calls a bean.
+// eval returns the Java object that an expression yields.
 func (s *site) eval(source *bpmn.Expr) (value.Value, error) {
 	result, err := s.definition.process.expressions[source.Index].Eval(s.scope)
-	if err == nil {
-		return result, nil
+	if err != nil {
+		return s.rescue(err, "expression")
 	}
+	return result, nil
+}
+
+// rescue lets a stub stand in for an expression or a script that calls a bean, or that the fake cannot run.
+func (s *site) rescue(err error, what string) (value.Value, error) {
 	if unknown, ok := errors.AsType[*juel.UnknownIdentifierError](err); ok && unknown.Receiver {
 		return s.standIn(s.need(Bean, "bean", unknown.Name), asError(err))
 	}
-	return result, err
+	if _, ok := errors.AsType[*value.UnsupportedError](err); ok {
+		return s.standIn(s.need(Bean, what, ""), asError(err))
+	}
+	return value.Value{}, err
 }
 
 // text evaluates an expression, which may be absent, that has to give a String or null.

@@ -38,7 +38,10 @@ func (s *site) runScript(source *bpmn.Script) (value.Value, error) {
 	if thrown, ok := errors.AsType[*script.BPMNError](err); ok {
 		err = &BPMNError{Code: thrown.Code, Message: nonEmpty(thrown.Message)}
 	}
-	return result, err
+	if err != nil {
+		return s.rescue(err, need.What)
+	}
+	return result, nil
 }
 
 func isExpression(text string) bool {

@@ -56,6 +56,15 @@ func TestStubGivesTheResultOfABean(t *testing.T) {
 	r.wantVariables(r.start().Variables(), "result=bean")
 }
 
+func TestStubStandsInForAnExpressionThatTheFakeCannotRun(t *testing.T) {
+	r := newRig(t, ends, `<serviceTask id="work" c:expression="${execution.processEngineServices}"/>`, path("start work end"))
+	if _, err := r.tryStart(); err == nil || !asError(err).Unsupported || asError(err).Missing == nil {
+		t.Fatalf("without a stub the error is %#v", err)
+	}
+	r.config.FindStub = func(Need) Stub { return func(*StubCall) error { return nil } }
+	r.wantHistory(r.start(), "start work end")
+}
+
 func TestPanicInAStubRollsBackAndGoesOn(t *testing.T) {
 	r := newRig(t, ends, foreignTasks[Delegate], path("start work end"))
 	r.config.FindStub = func(Need) Stub { return func(*StubCall) error { panic("assertion") } }
