@@ -70,7 +70,7 @@ func (r *Recorder) Record(step Step) (Frame, error) {
 // viewsInReach is what the engine must be asked for again. Were it too little,
 // the change would show at the next step that reads everything.
 func viewsInReach(step Step, status int) []string {
-	rolledBack := status >= http.StatusBadRequest && !strings.HasSuffix(step.Path, "/execute")
+	rolledBack := status >= http.StatusBadRequest && !strings.HasSuffix(step.Path, "/fetchAndLock") && !strings.HasSuffix(step.Path, "/execute")
 	switch {
 	case step.Reach == Nothing || rolledBack:
 		return nil
