@@ -133,3 +133,20 @@ func TestIDRoundTrip(t *testing.T) {
 		}
 	}
 }
+
+func TestJSONThatWasReadIsRespeltOnlyInTheAnswer(t *testing.T) {
+	r := newRig(t, ends, external("work"), `<serviceTask id="read" c:expression="${read.isArray()}"/>`, path("start read work"))
+	p := r.start(Var{"read", value.OfJSON("[1, 2]")})
+	if answered, stored := r.ResultVariables(p)[0].Value.Text(), p.Variables()[0].Value.Text(); answered != "[1,2]" || stored != "[1, 2]" {
+		t.Errorf("answered %s, stored %s", answered, stored)
+	}
+}
+
+func TestSuspendedStartTimerIsNotDue(t *testing.T) {
+	r := newRig(t, `<startEvent id="start">`+after("PT1H")+`</startEvent>`)
+	for _, suspended := range []bool{true, false} {
+		if r.ok(r.SuspendStartTimer(r.clock, r.LatestDefinition("p", ""), suspended)); (r.NextJob() == nil) != suspended {
+			t.Errorf("suspended: %t; next job: %v", suspended, r.NextJob())
+		}
+	}
+}

@@ -25,6 +25,9 @@ var (
 	errNoInitial = nullPointer("pvm.process.ActivityImpl.isAsyncBefore()",
 		`the return value of "`+implPackage+`pvm.runtime.PvmExecutionImpl.getActivity()"`)
 
+	// A task that has ended, and waits for its asynchronous end, throws to its own boundary event.
+	errNoCatchingExecution = nullPointer("pvm.runtime.PvmExecutionImpl.executeActivity("+implPackage+"pvm.PvmActivity)", `"errorHandlingExecution"`)
+
 	// A token is made to leave a scope that it has not entered.
 	errNoScopeExecution = engineError("Cannot construct activity-execution mapping: there are " +
 		"more scope executions missing than explained by the flow scope hierarchy.")
@@ -32,6 +35,11 @@ var (
 	// An execution is removed while something still refers to it.
 	errForeignKey = &Error{Type: PersistenceException, Code: 10001, Message: errTooLong.Message}
 )
+
+// noFlow is the error for a fork, straight from a scope activity, in a subprocess that is a compensation handler.
+func noFlow(token *Execution) *Error {
+	return exception(PvmException, "%s: no transition to take specified", token)
+}
 
 // orphans reports whether x has been removed, and yet has children or holds anything but jobs.
 func (x *Execution) orphans() bool {

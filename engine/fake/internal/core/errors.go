@@ -30,6 +30,7 @@ func (e *Error) Unwrap() error { return e.cause }
 const (
 	EngineException      = "ProcessEngineException"
 	PersistenceException = "ProcessEnginePersistenceException"
+	PvmException         = "PvmException"
 	NullValue            = "NullValueException"
 	NotFound             = "NotFoundException"
 	NotValid             = "NotValidException"

@@ -73,6 +73,9 @@ func (x *Execution) catchError(code value.Value, message *string, matches func(c
 		if event == nil {
 			continue
 		}
+		if scope == thrower && x.run == nil {
+			fail(errNoCatchingExecution)
+		}
 		definition := event.Model.Event
 		if definition.CodeVariable != "" {
 			check(holder.setVariable(definition.CodeVariable, code))
@@ -115,7 +118,7 @@ func (x *Execution) outward() iter.Seq2[*Activity, *Execution] {
 	return func(yield func(*Activity, *Execution) bool) {
 		for token := x; token != nil; token = token.Instance.caller {
 			scope := token.at
-			if token.flow != nil || !scope.isScope || token.run == nil {
+			if token.flow != nil || !scope.isScope {
 				scope = scope.parent
 			}
 			for ; scope != nil; scope = scope.parent {

@@ -62,5 +62,6 @@ func (j *Job) scheduleNext() {
 	}
 	next := e.addJob(j.kind, j.Definition, j.Execution)
 	next.DueDate, next.Retries, next.Priority, next.cycle = TimeOf(due), j.Retries, j.Priority, j.cycle
+	next.suspended = j.suspended
 	j.edit().cycle = nil
 }

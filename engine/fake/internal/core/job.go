@@ -32,6 +32,7 @@ type Job struct {
 	cycle        *timer.Cycle  // of a timer that repeats and has no successor yet
 	subscription *Subscription // that an asynchronous signal is for
 	incident     *Incident
+	suspended    bool // a start timer, which has no instance to be suspended with
 	hasFailed    bool
 }
 
@@ -67,8 +68,8 @@ func (j *Job) edit() *Job {
 	return j
 }
 
-// Suspended reports whether the job's process instance is.
-func (j *Job) Suspended() bool { return j.Instance != nil && j.Instance.Suspended }
+// Suspended reports whether the job's process instance is, or its start event.
+func (j *Job) Suspended() bool { return j.suspended || j.Instance != nil && j.Instance.Suspended }
 
 // leaveJob stops the token x before a step, which the job will take.
 func (x *Execution) leaveJob(kind *jobType, s step) {

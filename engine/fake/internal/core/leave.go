@@ -139,7 +139,11 @@ func (x *Execution) fork(flows []*bpmn.Flow) {
 		token.edit().flow, token.run = flows[i], nil
 	}
 	for _, token := range slices.Backward(tokens) {
-		if token = token.successor(); !token.ended {
+		switch token = token.successor(); {
+		case token.ended:
+		case token.flow == nil:
+			fail(noFlow(token))
+		default:
 			token.take(token.flow)
 		}
 	}

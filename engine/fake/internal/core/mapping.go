@@ -113,7 +113,7 @@ func (v *Variable) object() value.Value {
 	if v == nil {
 		return value.Value{}
 	}
-	object, err := v.Value.Java()
+	object, err := v.read().Value.Java()
 	check(value.InVariable(v.Name, err))
 	if resaved := v.Value.Resaved(); resaved.Text() != v.Value.Text() {
 		v.rewrite(resaved)

@@ -53,6 +53,17 @@ func (e *Engine) disarm(d *Definition) {
 	}
 }
 
+// SuspendStartTimer suspends or resumes the job of the timer start event of d, if it has one.
+func (e *Engine) SuspendStartTimer(now Time, d *Definition, suspended bool) error {
+	return e.do(now, func() {
+		for job := range e.jobs.all {
+			if job.Definition == d && job.Execution == nil {
+				job.edit().suspended = suspended
+			}
+		}
+	})
+}
+
 // startBy starts an instance at the start event that s belongs to.
 func (e *Engine) startBy(s *Subscription, businessKey *string, variables Vars) *Instance {
 	p := e.newInstance(s.Definition, s.Activity, businessKey)

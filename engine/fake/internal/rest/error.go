@@ -80,7 +80,7 @@ func fromEngine(err error) (*core.Error, bool) {
 var engineExceptions = []string{
 	core.EngineException, core.PersistenceException, core.NullValue, core.NotFound, core.NotValid, core.BadUserRequest,
 	core.SuspendedEntity, core.MismatchingMessage, core.TaskAlreadyClaimed, "ScriptEvaluationException", "ScriptCompilationException",
-	"FormFieldValidatorException", "FormFieldValidationException", "BpmnError",
+	"FormFieldValidatorException", "FormFieldValidationException", "BpmnError", core.PvmException,
 }
 
 // isBadUserRequest reports whether an exception is BadUserRequestException or a subclass.

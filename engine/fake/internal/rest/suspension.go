@@ -34,10 +34,21 @@ func suspendInstances(c *Call) error {
 	case byGroup && len(ids) == 0:
 		return engineError(core.BadUserRequest, "No process instance ids given: Process Instance ids is empty")
 	case byDefinition:
+		selects := func(d *core.Definition, of string) bool {
+			ofTenant := tenant != nil && of == *tenant || tenant == nil && (!withoutTenant || of == "")
+			return key != nil && d.Key == *key && ofTenant || key == nil && d.ID == *definitionID
+		}
 		for i := range c.engine.Instances() {
-			ofTenant := tenant != nil && i.Tenant == *tenant || tenant == nil && (!withoutTenant || i.Tenant == "")
-			if key != nil && i.Definition.Key == *key && ofTenant || key == nil && i.Definition.ID == *definitionID {
+			if selects(i.Definition, i.Tenant) {
 				ids = append(ids, i.ID.String())
+			}
+		}
+		for d := range c.engine.Definitions() {
+			if !selects(d, d.Tenant) {
+				continue
+			}
+			if err := c.engine.SuspendStartTimer(c.now, d, suspended); err != nil {
+				return err
 			}
 		}
 	}
