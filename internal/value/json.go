@@ -155,8 +155,14 @@ func (v Value) AppendJSON(dst []byte) ([]byte, error) {
 	if err != nil {
 		return dst, err
 	}
+	if _, found := object.find(func(v Value) bool { return v.kind == DateTime }); found {
+		return dst, ErrUnwritable
+	}
 	return appendJSON(dst, object, restStyle), nil
 }
+
+// ErrUnwritable is the error for a Joda DateTime, which the REST API's Jackson has no module for.
+var ErrUnwritable = errors.New("the object cannot be written as JSON")
 
 // ToNode returns the Spin node that Jackson maps the Java object v to.
 func (v Value) ToNode() (Value, error) {
@@ -192,7 +198,7 @@ func appendJSON(dst []byte, v Value, style jsonStyle) []byte {
 		if f := v.Float(); math.IsNaN(f) || math.IsInf(f, 0) {
 			return appendQuoted(dst, v.String())
 		}
-	case Date, DateTime:
+	case Date:
 		if style == spinStyle {
 			return strconv.AppendInt(dst, v.bits, 10)
 		}

@@ -83,6 +83,7 @@ func (f *Follower) compare(frame Frame) *Disagreement {
 	maps.Copy(f.want, frame.Changed)
 	got := answerRecords(frame.Step, f.reply)
 	missing, extra := f.naming.match(entries(f.want, frame.Answer), entries(state, got))
+	missing, extra = f.naming.match(javaContents(missing), javaContents(extra))
 	for _, entry := range append(missing, extra...) {
 		f.Lost = f.Lost || entry.view != answer
 	}

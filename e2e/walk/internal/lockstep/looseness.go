@@ -21,15 +21,22 @@ package lockstep
 //     fake fails alike, and adds a field with the line to write (stubHint).
 //  8. A few steps corrupt an instance in Camunda, so that it can neither show
 //     nor delete it. Such a step is reported, and ends its episode (errCorrupted).
+//  9. When Jackson fails, Camunda answers 400 with its text or with an empty
+//     error, and chooses between them each time it starts (jacksonFailure).
+// 10. Java's serialization shows whether two equal strings or dates were one
+//     object. Where the bytes differ, the contents are compared (javaContents).
 
 import (
 	"encoding/base64"
+	"fmt"
 	"maps"
 	"net/http"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/taskrig/taskrig/internal/javaser"
 )
 
 // A disagreeing episode is played again, in search of a run in which the real
@@ -39,10 +46,16 @@ const (
 	RerunsIfVaried = 150
 )
 
-const stubHint = "taskrig"
+const (
+	stubHint       = "taskrig"
+	jacksonFailure = `{"code":null,"message":"","type":"InvalidRequestException"}`
+)
 
 // answerRecords splits an answer into the records that are compared.
 func answerRecords(step Step, r reply) Records {
+	if r.status == http.StatusBadRequest && r.mediaType == "text/plain" {
+		return Records{jacksonFailure}
+	}
 	var body any
 	if r.mediaType != "application/json" || decode(r.body, &body) != nil {
 		return rawRecords(r)
@@ -93,6 +106,26 @@ var address = regexp.MustCompile(`"href":"https?://[^/"]+`)
 func withoutAddress(record string) string {
 	return address.ReplaceAllString(record, `"href":"`)
 }
+
+var javaStream = regexp.MustCompile(`"rO0AB[\w+/]+=*"`)
+
+// javaContents writes out the Java-serialized values in the entries.
+func javaContents(entries []entry) []entry {
+	for i := range entries {
+		entries[i].record = javaStream.ReplaceAllStringFunc(entries[i].record, func(quoted string) string {
+			stream, _ := base64.StdEncoding.DecodeString(strings.Trim(quoted, `"`))
+			content, err := javaser.Decode(stream)
+			if err != nil {
+				return quoted
+			}
+			// Decode makes an Integer and a Long alike, so the classes that the stream names count too.
+			return encode(fmt.Sprintf("%q %#v", javaClass.FindAll(stream, -1), content))
+		})
+	}
+	return entries
+}
+
+var javaClass = regexp.MustCompile(`java\.\w+\.[A-Z][a-z]+(?:[A-Z][a-z]+)*`)
 
 // ranked notes in each object how many distinct sort keys come before it.
 func ranked(objects []any, sortedBy []string) []any {

@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/taskrig/taskrig/engine/fake/internal/core"
@@ -63,10 +64,13 @@ type taskView struct {
 
 func (v taskView) shows(name string) bool { return v.names == nil || slices.Contains(v.names, name) }
 
-// check fails for a task that cannot be written, in time to undo its lock.
+// check fails for a task whose variables cannot be read, in time to undo its lock.
+// Jackson fails only once the lock is committed.
 func (v taskView) check(task externalTask) error {
-	_, err := v.appendTask(nil, task)
-	return err
+	if _, err := v.appendTask(nil, task); !errors.Is(err, errMalformed) {
+		return err
+	}
+	return nil
 }
 
 func (v taskView) appendTask(dst []byte, task externalTask) (_ []byte, err error) {

@@ -40,6 +40,9 @@ func appendValueMembers(dst []byte, name string, v value.Value, deserialize bool
 	if _, unsupported := errors.AsType[*value.UnsupportedError](err); unsupported {
 		return dst, &core.Error{Type: core.EngineException, Message: "taskrig: " + err.Error(), Unsupported: true}
 	}
+	if errors.Is(err, value.ErrUnwritable) {
+		return dst, errMalformed // Camunda answers any failure of Jackson's so
+	}
 	if err != nil {
 		return dst, engineError(core.EngineException, "%v", value.InVariable(name, err))
 	}
