@@ -1,0 +1,128 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os/exec"
+	"sync/atomic"
+	"time"
+
+	"github.com/testcontainers/testcontainers-go"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/taskrig/taskrig/e2e"
+	"github.com/taskrig/taskrig/engine"
+)
+
+// serve compares how quickly taskrig serve and real Camunda are drained over loopback.
+func (b *bench) serve() error {
+	binary, err := b.build("../cmd/taskrig", "build")
+	if err != nil {
+		return err
+	}
+	small, err := median(func() (float64, error) { return b.drainServe(binary, 2000) })
+	if err != nil {
+		return err
+	}
+	large, err := median(func() (float64, error) { return b.drainServe(binary, 100_000) })
+	if err != nil {
+		return err
+	}
+	peer, err := b.drainCamunda(2000)
+	if err != nil {
+		return err
+	}
+	printRow("`taskrig serve` drained, 2000 tasks", fmt.Sprintf("%.0f/s", small), fmt.Sprintf("Camunda: %.0f/s", peer), small/peer)
+	printRow("`taskrig serve` drained, 100000 tasks", fmt.Sprintf("%.0f/s", large), fmt.Sprintf("taskrig at 2000: %.0f/s", small), large/small)
+	return nil
+}
+
+func (b *bench) drainServe(binary string, n int) (float64, error) {
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return 0, err
+	}
+	free.Close()
+	ctx, stop := context.WithTimeout(b.ctx, 5*time.Minute)
+	defer stop()
+	server := exec.CommandContext(ctx, binary, "serve", "--listen", free.Addr().String())
+	if err := server.Start(); err != nil {
+		return 0, err
+	}
+	defer func() {
+		stop()
+		_ = server.Wait() // killed
+	}()
+	client := engine.NewClient("http://" + free.Addr().String() + "/engine-rest")
+	for _, err := client.Version(ctx); err != nil; _, err = client.Version(ctx) {
+		if ctx.Err() != nil {
+			return 0, err
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+	return drainRate(ctx, client, n)
+}
+
+func (b *bench) drainCamunda(n int) (float64, error) {
+	url := b.camunda
+	if url == "" {
+		img, err := e2e.ChosenImage()
+		if err != nil {
+			return 0, err
+		}
+		container, err := e2e.Run(b.ctx, cmp.Or(img, e2e.CamundaImage))
+		defer testcontainers.TerminateContainer(container) //nolint:errcheck // the figures stand regardless
+		if err != nil {
+			return 0, err
+		}
+		if url, err = container.URL(b.ctx); err != nil {
+			return 0, err
+		}
+	}
+	// The first rounds only warm the JVM, so its best counts.
+	var best float64
+	for range 2 * rounds {
+		rate, err := drainRate(b.ctx, engine.NewClient(url), n)
+		if err != nil {
+			return 0, err
+		}
+		best = max(best, rate)
+	}
+	return best, nil
+}
+
+// drainRate times fetching 50 tasks and completing each, on every connection, until n are done.
+func drainRate(ctx context.Context, client *engine.Client, n int) (float64, error) {
+	deploymentID, err := fillBacklog(ctx, client, n)
+	if err != nil {
+		return 0, err
+	}
+	var fetched atomic.Int64
+	drainers, drainCtx := errgroup.WithContext(ctx)
+	start := time.Now()
+	for i := range connections {
+		fetch := engine.Fetch{WorkerID: fmt.Sprint("drainer-", i), MaxTasks: 50, Topics: []engine.Topic{{Name: "work", LockDuration: time.Hour}}}
+		drainers.Go(func() error {
+			for fetched.Load() < int64(n) {
+				tasks, err := client.FetchAndLock(drainCtx, fetch)
+				if err != nil && !errors.Is(err, engine.ErrRefused) { // Camunda fails a fetch that races with a completion
+					return err
+				}
+				fetched.Add(int64(len(tasks)))
+				for _, task := range tasks {
+					if err := client.Complete(drainCtx, task.ID, engine.Completion{WorkerID: fetch.WorkerID}); err != nil {
+						return err
+					}
+				}
+			}
+			return nil
+		})
+	}
+	if err := drainers.Wait(); err != nil {
+		return 0, err
+	}
+	return float64(n) / time.Since(start).Seconds(), client.DeleteDeployment(ctx, deploymentID)
+}
