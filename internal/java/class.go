@@ -80,6 +80,9 @@ var (
 	mapClass        = define(mapMethods, mapChanges)
 	nodeClass       = define(nodeMethods, nodeChanges)
 	queryClass      = define(queryMethods)
+	typedClass      = define(typedMethods)
+	documentClass   = define(typedMethods, documentMethods)
+	fileClass       = define(typedMethods, fileMethods)
 	scopeClass      = define(scopeMethods)
 	changes         = define(listChanges, mapChanges, nodeChanges)
 )
@@ -108,6 +111,8 @@ func classOf(v value.Value) class {
 	switch host := v.Host().(type) {
 	case *query:
 		return queryClass()
+	case *typedValue:
+		return host.class()
 	case engineObject:
 		if _, ok := host.Object.(Scope); ok {
 			return scopeClass()

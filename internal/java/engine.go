@@ -64,6 +64,8 @@ func scopeMethods() methods {
 			v, _, err := c.read(c.scope(), c.text(0), local)
 			return v, err
 		}
+		typed := func(c call) (value.Value, error) { return c.typed(local, len(c.args) == 1 || c.args[1].Bool()) }
+		all["getVariable"+suffix+"Typed(String)"], all["getVariable"+suffix+"Typed(String,boolean)"] = typed, typed
 		all["hasVariable"+suffix+"(String)"] = func(c call) (value.Value, error) {
 			_, ok := c.scope().Variable(c.text(0), local)
 			return boolean(ok)

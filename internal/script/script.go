@@ -5,8 +5,8 @@ package script
 import (
 	"errors"
 	"fmt"
-	"strings"
 
+	"github.com/taskrig/taskrig/internal/bpmn"
 	"github.com/taskrig/taskrig/internal/juel"
 	"github.com/taskrig/taskrig/internal/value"
 )
@@ -25,25 +25,16 @@ type BPMNError struct{ Code, Message string }
 
 func (e *BPMNError) Error() string { return "BPMN error " + e.Code }
 
-// IsJavaScript reports whether language, a scriptFormat, names JavaScript.
-func IsJavaScript(language string) bool {
-	switch strings.ToLower(language) {
-	case "javascript", "ecmascript", "js", "graal.js":
-		return true
-	}
-	return false
-}
-
 // Run runs a script in language, a scriptFormat, and returns its result as a Java object.
 func Run(language, source string, scope juel.Scope) (value.Value, error) {
-	switch {
-	case strings.EqualFold(language, "juel"):
+	switch code := (bpmn.Script{Language: language}); {
+	case code.IsJUEL():
 		result, err := juel.RunScript(source, scope)
 		if thrown, ok := errors.AsType[*value.Exception](err); ok {
 			err = Failure(scope, thrown.Describe(), err)
 		}
 		return result, err
-	case !IsJavaScript(language):
+	case !code.IsJavaScript():
 		return value.Value{}, fmt.Errorf("a %s script %w", language, ErrNeedsJVM)
 	case JavaScript == nil:
 		return value.Value{}, ErrNoJavaScript

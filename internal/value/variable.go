@@ -87,6 +87,11 @@ func (v Value) WithObject(object Value) (Value, error) {
 	return variable.WithTransient(v.transient), err
 }
 
+// Storable is a [HostObject] that stands for a variable.
+type Storable interface {
+	Variable() (Value, error)
+}
+
 // Variable returns the variable that Camunda stores for the Java object v.
 // A variable is returned as it is.
 func (v Value) Variable() (Value, error) {
@@ -100,6 +105,9 @@ func (v Value) Variable() (Value, error) {
 		return Value{}, notSerializable(v)
 	case v.kind == Node:
 		return OfJSON(v.String()), nil
+	}
+	if storable, ok := v.Host().(Storable); ok {
+		return storable.Variable()
 	}
 	var e javaser.Encoder
 	if err := encode(&e, v); err != nil {

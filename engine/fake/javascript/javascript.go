@@ -10,7 +10,7 @@
 // Java's methods. Of Java's classes there are ArrayList, HashMap, LinkedHashMap,
 // TreeMap, Date, Exception, RuntimeException, System.out, Spin and BpmnError; a
 // script that reaches for another needs a stub. What a script prints is dropped.
-// It is stopped after ten seconds of real time.
+// It is stopped after five seconds of real time, or once it has taken 512 MiB.
 //
 // Unlike on Camunda, a whole number is an Integer even when fractions led to it
 // (1.5 + 1.5), new Date() follows the engine's clock and this machine's time zone,
@@ -23,7 +23,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
@@ -69,7 +68,7 @@ func evaluate(source string, scope java.Scope) (value.Value, error) {
 	defer limit(r.vm)()
 	result, err := r.vm.RunScript("<eval>", source)
 	if err != nil {
-		err = r.explain(err)
+		err = r.explain(err, source)
 	}
 	if err = cmp.Or(r.fatal, err); err != nil {
 		return value.Value{}, err
@@ -102,7 +101,7 @@ func (r *run) defineVariables(source string) error {
 }
 
 // explain words the failure of a script as the engine does.
-func (r *run) explain(err error) error {
+func (r *run) explain(err error, source string) error {
 	var text string
 	var cause error
 	if _, ok := errors.AsType[*goja.StackOverflowError](err); ok {
@@ -118,8 +117,8 @@ func (r *run) explain(err error) error {
 	} else {
 		text = err.Error()
 	}
-	if _, ok := errors.AsType[*goja.InterruptedError](err); ok {
-		return value.Unsupported("a script%s that runs for more than %v", script.Place(r.Scope), time.Duration(timeLimit.Load()))
+	if stopped, ok := errors.AsType[*goja.InterruptedError](err); ok {
+		return value.Unsupported("a script%s that %v", script.Place(r.Scope), stopped.Value())
 	}
 	if bpmnError, ok := errors.AsType[*script.BPMNError](cause); ok {
 		return bpmnError
@@ -128,6 +127,7 @@ func (r *run) explain(err error) error {
 		text = "TypeError: " + cannotInvoke(miss.class, miss.name, "Unknown identifier: "+miss.name)
 	}
 	if cause == nil {
+		cause = beanIn(source, text)
 		text = "org.graalvm.polyglot.PolyglotException: " + strings.Replace(text, "SyntaxError: SyntaxError: ", "SyntaxError: ", 1)
 	}
 	return script.Failure(r.Scope, text, cause)

@@ -7,8 +7,10 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/taskrig/taskrig/internal/java/javatest"
+	"github.com/taskrig/taskrig/internal/juel"
 	"github.com/taskrig/taskrig/internal/script"
 	"github.com/taskrig/taskrig/internal/value"
 )
@@ -17,8 +19,35 @@ func runScript(source string) (value.Value, error) {
 	return script.Run("JavaScript", source, javatest.New(`{"list": [1]}`))
 }
 
+// allow replaces the budget until the test ends.
+func allow(t *testing.T, b budget) {
+	swap := func() {
+		mu.Lock()
+		defer mu.Unlock()
+		allowed, b = b, allowed
+	}
+	swap()
+	t.Cleanup(swap)
+}
+
+func TestGreedyScriptIsStopped(t *testing.T) {
+	allow(t, budget{time: time.Minute, heap: 1 << 20})
+	if _, err := runScript("var all = []; for (;;) all.push('x'.repeat(1000))"); err == nil || !strings.Contains(err.Error(), "takes more than 1 MiB") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnUnknownReceiverMayBeABean(t *testing.T) {
+	for source, want := range map[string]bool{"mailer.send(list)": true, "list.add(mailer)": false, "mailer.host": false} {
+		_, err := runScript(source)
+		if unknown, got := errors.AsType[*juel.UnknownIdentifierError](err); err == nil || errors.Is(err, juel.ErrUnknownProperty) || got != want || got && unknown.Name != "mailer" {
+			t.Errorf("%s: got %v", source, err)
+		}
+	}
+}
+
 func TestEndlessScriptIsStoppedInsideABubble(t *testing.T) {
-	defer timeLimit.Store(timeLimit.Swap(1))
+	allow(t, budget{time: 1, heap: 1 << 40})
 	for _, source := range []string{"for (;;) try { for (;;); } catch (e) {}", "throw {toString() { for (;;); }}", "JSON.parse('1', () => { for (;;); })"} {
 		synctest.Test(t, func(t *testing.T) {
 			if _, err := runScript(source); err == nil || !strings.Contains(err.Error(), "that runs for more than") {
