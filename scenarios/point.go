@@ -51,7 +51,7 @@ func sleep(ctx, scenario context.Context, d time.Duration) error {
 	return cmp.Or(context.Cause(ctx), scenario.Err())
 }
 
-// resume is called inside, before user code goes on.
+// resume is called inside, wherever a handler goes on after time may have passed.
 func (sc *scope) resume() {
 	if sc.delivery != nil {
 		sc.s.gate.Pass("handler", sc.delivery.Task.ID, sc.delivery.Task.WorkerID)

@@ -116,6 +116,7 @@ func (h *hired) around(ctx context.Context, task *engine.ExternalTask, run func(
 		return faults.ErrCrashed
 	}
 	sc.resume()
+	defer sc.resume() // a fault may end just as one of the worker's timers fires
 	return s.faults.Handle(ctx, sc.delivery, func(ctx context.Context, f faults.Fault) error {
 		switch f.Kind {
 		case faults.Panic:
@@ -123,7 +124,7 @@ func (h *hired) around(ctx context.Context, task *engine.ExternalTask, run func(
 		case faults.BPMNError:
 			return worker.BPMNError(f.Code, faults.Message)
 		}
-		s.tick()
+		sc.resume()
 		return s.runUserCode(context.WithValue(ctx, scopeKey{}, sc), "the handler", task.TopicName, run)
 	})
 }
