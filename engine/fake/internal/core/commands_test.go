@@ -134,9 +134,9 @@ func TestIDRoundTrip(t *testing.T) {
 	}
 }
 
-func TestJSONThatWasReadIsRespeltOnlyInTheAnswer(t *testing.T) {
-	r := newRig(t, ends, external("work"), `<serviceTask id="read" c:expression="${read.isArray()}"/>`, path("start read work"))
-	p := r.start(Var{"read", value.OfJSON("[1, 2]")})
+func TestJSONThatWasPassedOnIsRespeltOnlyInTheAnswer(t *testing.T) {
+	r := deployRig(t, callerWithAllVariables()...)
+	p := r.start(Var{"list", value.OfJSON("[1, 2]")})
 	if answered, stored := r.ResultVariables(p)[0].Value.Text(), p.Variables()[0].Value.Text(); answered != "[1,2]" || stored != "[1, 2]" {
 		t.Errorf("answered %s, stored %s", answered, stored)
 	}

@@ -103,7 +103,9 @@ func (v *Variable) passedOn() value.Value {
 	}
 	object := v.object()
 	if v.Value.Kind() == value.JSON {
-		return storable(v.Name, object).WithTransient(v.Value.Transient())
+		respelt := storable(v.Name, object).WithTransient(v.Value.Transient())
+		v.noteRespelling(respelt)
+		return respelt
 	}
 	return v.Value.Resaved()
 }
@@ -113,7 +115,7 @@ func (v *Variable) object() value.Value {
 	if v == nil {
 		return value.Value{}
 	}
-	object, err := v.read().Value.Java()
+	object, err := v.Value.Java()
 	check(value.InVariable(v.Name, err))
 	if resaved := v.Value.Resaved(); resaved.Text() != v.Value.Text() {
 		v.rewrite(resaved)

@@ -13,7 +13,7 @@ type executionScope Execution
 func (s *executionScope) Now() time.Time { return s.Instance.engine.now.Std() }
 
 func (s *executionScope) Variable(name string, local bool) (value.Value, bool) {
-	return (*Execution)(s).lookUp(name, local).read().get()
+	return (*Execution)(s).lookUp(name, local).get()
 }
 
 func (s *executionScope) VariableNames(local bool) []string {
