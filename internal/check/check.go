@@ -108,6 +108,7 @@ func (c *checker) checkProcess(p *bpmn.Process) (tasks []retrying) {
 	mappings := mappingChecker{checker: c, variables: variables, reported: map[*bpmn.Parameter]bool{}}
 	for _, e := range p.Elements {
 		c.checkTimer(e)
+		c.checkJobCycle(e)
 		if e.External() == nil {
 			c.checkStrayProperty(e)
 			continue

@@ -24,6 +24,10 @@ func task(id, extensions string, attributes ...string) string {
 		id, strings.Join(attributes, " "), extensions)
 }
 
+func asyncTask(cycle string) string {
+	return `<task id="t" camunda:asyncBefore="true"><extensionElements>` + strings.Replace(jobCycle, "R5/PT1M", cycle, 1) + `</extensionElements></task>`
+}
+
 func property(name, value string) string {
 	return fmt.Sprintf(`<camunda:properties><camunda:property name=%q value=%q/></camunda:properties>`, name, value)
 }
@@ -90,6 +94,11 @@ func TestFindings(t *testing.T) {
 		"a job cycle":                  {task("t", jobCycle), "4 warning t job-retry-cycle"},
 		"a job cycle on an async task": {task("t", jobCycle, async), "4 warning t job-retry-cycle"},
 		"both cycles on an async task": {task("t", jobCycle+property("RETRY_CONFIG", "PT1M"), async), "4 note t job-retry-cycle"},
+
+		"a job cycle that is no cycle": {asyncTask("R3/PT3D"), "4 warning t invalid-job-cycle"},
+		"a job cycle with a bad wait":  {asyncTask("PT1M, 5m"), "4 warning t invalid-job-cycle"},
+		"a job cycle that is a list":   {asyncTask("PT1M, P1M"), ""},
+		"a job cycle from a variable":  {asyncTask("${cycle}"), ""},
 
 		"an output and an error":         {task("t", readsResult) + boundary("t", catchOne), "4 warning t output-mapping"},
 		"an output and a timer":          {task("t", readsResult) + boundary("t", timer("P1D")), "4 warning t output-mapping"},

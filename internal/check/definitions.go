@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"strings"
 	"time"
 	"unicode/utf16"
 
@@ -9,7 +10,10 @@ import (
 	"github.com/taskrig/taskrig/internal/timer"
 )
 
-var invalidTimer = rule{"invalid-timer", Error}
+var (
+	invalidTimer    = rule{"invalid-timer", Error}
+	invalidJobCycle = rule{"invalid-job-cycle", Warning}
+)
 
 // checkDefinitions finds what Camunda refuses only as it stores a model that it has parsed.
 func (c *checker) checkDefinitions() {
@@ -73,5 +77,23 @@ func (c *checker) checkTimer(e *bpmn.Element) {
 			consequence = "Camunda refuses this"
 		}
 		c.report(invalidTimer, e.ID, t.Expr.Line, consequence+": "+err.Error(), timerExamples[t.Kind])
+	}
+}
+
+// checkJobCycle finds a failedJobRetryTimeCycle that Camunda deploys, and then cannot follow.
+func (c *checker) checkJobCycle(e *bpmn.Element) {
+	cycle := e.JobRetryCycle
+	if cycle == nil || !cycle.IsLiteral() {
+		return
+	}
+	retries, readable := timer.ParseRetries(cycle.Text)
+	for left := retries.Runs; readable && left > 1 && strings.Contains(cycle.Text, ","); left-- {
+		_, err := retries.Due(left, anyDay)
+		readable = err == nil
+	}
+	if !readable {
+		c.report(invalidJobCycle, e.Inner().ID, cycle.Line,
+			fmt.Sprintf("Camunda cannot read the failedJobRetryTimeCycle %q, so it retries the job without waiting", cycle.Text),
+			"write a cycle as in R3/PT5M, R2/P1D or PT5M,PT30M")
 	}
 }
