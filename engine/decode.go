@@ -35,15 +35,24 @@ func (v Value) Decode(into any) error {
 	if err != nil {
 		return err
 	}
-	decoder := json.NewDecoder(bytes.NewReader(document))
-	decoder.UseNumber()
-	if err := decoder.Decode(into); err != nil {
+	if err := unmarshalExactly(document, into); err != nil {
 		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
 			return fmt.Errorf("%w: its field %s does not fit %v", v.misfit(into), mismatch.Field, mismatch.Type)
 		}
 		return v.misfit(into)
 	}
 	return nil
+}
+
+// unmarshalExactly keeps a number whole where it goes into an any. Only a
+// Decoder can, and one costs more than all else in reading a scalar.
+func unmarshalExactly(document []byte, into any) error {
+	if _, open := into.(*untyped); !open && !bytes.ContainsAny(document[:1], "[{ \t\r\n") {
+		return json.Unmarshal(document, into)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(document))
+	decoder.UseNumber()
+	return decoder.Decode(into)
 }
 
 func (v Value) misfit(into any) error {

@@ -170,21 +170,22 @@ func (c *Client) httpRequest(ctx context.Context, r request) *http.Request {
 		unescaped, _ := url.PathUnescape(r.path) // escaped by pathOf, so valid
 		target.Path, target.RawPath = c.base.Path+unescaped, c.base.EscapedPath()+r.path
 	}
-	out := http.Request{
-		Method: r.method, URL: &target, Host: target.Host, Header: make(http.Header, 2),
-		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
-	}
+	out := blankRequest.WithContext(ctx)
+	out.Method, out.URL, out.Host, out.Header = r.method, &target, target.Host, http.Header{}
 	if c.authorization != "" {
 		out.Header["Authorization"] = []string{c.authorization}
 	}
-	if r.body != nil {
+	if body := r.body; body != nil {
 		out.Header["Content-Type"] = []string{r.contentType}
-		out.ContentLength = int64(len(r.body))
-		out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(r.body)), nil }
+		out.ContentLength = int64(len(body))
+		out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 		out.Body, _ = out.GetBody()
 	}
-	return out.WithContext(ctx)
+	return out
 }
+
+// blankRequest is copied, where http.NewRequest would parse the base URL each time.
+var blankRequest = &http.Request{Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1}
 
 // pathOf puts an id, escaped, between a resource and what follows it.
 func pathOf(resource, id, rest string) string {

@@ -1,6 +1,10 @@
 package worker
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/taskrig/taskrig/internal/goroutine"
+)
 
 // A crew runs functions on goroutines that it reuses. A new goroutine's stack is
 // copied several times on its way through JSON and HTTP, for every request.
@@ -20,6 +24,7 @@ func (c *crew) start(f func()) {
 }
 
 func (c *crew) serve(f func()) {
+	goroutine.GrowStack()
 	for {
 		f()
 		select {

@@ -10,6 +10,10 @@ const (
 	// asked for, from the fetch to the end of the report.
 	holdFactor = 4
 
+	// An engine is near while some of its answers come within quickAnswer.
+	nearHoldFactor = 2
+	quickAnswer    = time.Millisecond
+
 	// With fewer slots, a spare one would cost too large a share.
 	minSlotsToSpare = 4
 
@@ -127,7 +131,16 @@ func (l *lane) sparesASlot(asking *subscription) bool {
 
 // room is how many more tasks to ask for, if ahead of them may wait for a slot.
 func (l *lane) room(ahead int) int {
-	return min(l.slots+ahead-l.running-len(l.queue), holdFactor*l.slots-l.held) - l.asked
+	return min(l.slots+ahead-l.running-len(l.queue), l.mostHeld()-l.held) - l.asked
+}
+
+// mostHeld is lower for an engine close by. There is no latency to hide then,
+// and more requests under way only compete for the processors.
+func (l *lane) mostHeld() int {
+	if time.Since(time.Unix(0, l.session.lastQuickAnswer.Load())) < time.Second {
+		return nearHoldFactor * l.slots
+	}
+	return holdFactor * l.slots
 }
 
 func (l *lane) leastServed() *subscription {

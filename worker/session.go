@@ -39,6 +39,8 @@ type session struct {
 	models  modelCache
 	trouble atomic.Pointer[error] // why the last request did not reach the engine
 
+	lastQuickAnswer atomic.Int64 // in Unix nanoseconds; see quickAnswer
+
 	mu            sync.Mutex
 	subscriptions map[string]*subscription
 	lanes         []*lane
@@ -125,9 +127,13 @@ func (s *session) request(timeout time.Duration, call func(context.Context) erro
 	if s.alive.Err() != nil {
 		return ErrShutdown
 	}
-	ctx, cancel := context.WithTimeout(s.alive, timeout)
+	sent := time.Now()
+	ctx, cancel := context.WithDeadline(s.alive, sent.Add(timeout))
 	defer cancel()
 	err := call(ctx)
+	if err == nil && time.Since(sent) < quickAnswer {
+		s.lastQuickAnswer.Store(sent.UnixNano())
+	}
 	if turnedAway(err) {
 		s.trouble.Store(new(err))
 	} else {

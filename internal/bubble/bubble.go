@@ -11,6 +11,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/taskrig/taskrig/internal/goroutine"
 )
 
 // Config describes a bubble.
@@ -70,6 +72,7 @@ func (b *Bubble) host() {
 		}
 	}()
 	synctest.Test(new(testing.T), func(*testing.T) {
+		goroutine.GrowStack()
 		time.Sleep(time.Until(b.config.Start))
 		for {
 			select {

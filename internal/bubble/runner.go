@@ -3,6 +3,8 @@ package bubble
 import (
 	"context"
 	"sync"
+
+	"github.com/taskrig/taskrig/internal/goroutine"
 )
 
 // A runner is a goroutine outside the bubble, reused from one hand-off to the next.
@@ -58,6 +60,7 @@ func (b *Bubble) Interrupt(cause error) {
 }
 
 func (r *runner) serve() {
+	goroutine.GrowStack()
 	exited := true
 	defer func() {
 		if exited {
