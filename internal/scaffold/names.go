@@ -19,14 +19,14 @@ type group struct {
 	taken  map[string]int    // how often each name was asked for
 }
 
-type constant struct{ Name, Value string }
+type constant struct{ Name, Value, Remark string }
 
 func newGroup(prefix, doc string) *group {
 	return &group{Doc: doc, prefix: prefix, names: map[string]string{}, taken: map[string]int{}}
 }
 
 // add declares a constant for a value, once, and names it after the words.
-func (g *group) add(value, words string) {
+func (g *group) add(value, words, remark string) {
 	if _, known := g.names[value]; known {
 		return
 	}
@@ -35,7 +35,7 @@ func (g *group) add(value, words string) {
 		name = fmt.Sprintf("%s_%d", name, g.taken[name]) // camelCase leaves no underscore, so this is free
 	}
 	g.names[value] = name
-	g.Constants = append(g.Constants, constant{name, strconv.Quote(value)})
+	g.Constants = append(g.Constants, constant{name, strconv.Quote(value), oneLine(remark)})
 }
 
 // ref returns Go source for a value: its constant, or else a literal.

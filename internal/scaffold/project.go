@@ -84,24 +84,32 @@ func goalOf(process *bpmn.Process, own bpmnfile.Prepared, all []bpmnfile.Prepare
 }
 
 func (p *project) declare(process *bpmn.Process) {
-	p.processes.add(process.ID, telling(process.ID, process.Name))
+	p.processes.add(process.ID, telling(process.ID, process.Name), "")
 	for _, e := range process.Elements {
 		if e.Kind == bpmn.ProcessRoot || e.Kind == bpmn.MultiInstanceBody {
 			continue
 		}
-		p.elements.add(e.ID, telling(e.ID, e.Name))
+		p.elements.add(e.ID, telling(e.ID, e.Name), asDrawn(e))
 		if topic, ok := fixedTopic(e); ok {
-			p.topics.add(topic, topic)
+			p.topics.add(topic, topic, "")
 		}
 		switch trigger := e.Trigger(); {
 		case trigger == bpmn.Error && e.Event.Code != "":
-			p.errors.add(e.Event.Code, e.Event.Code)
+			p.errors.add(e.Event.Code, e.Event.Code, "")
 		case trigger == bpmn.Message && e.Event.Name != nil:
-			p.messages.add(e.Event.Name.Text, e.Event.Name.Text)
+			p.messages.add(e.Event.Name.Text, e.Event.Name.Text, "")
 		case trigger == bpmn.Signal && e.Event.Name != nil:
-			p.signals.add(e.Event.Name.Text, e.Event.Name.Text)
+			p.signals.add(e.Event.Name.Text, e.Event.Name.Text, "")
 		}
 	}
+}
+
+// asDrawn helps to find an element in the diagram, which shows no ids.
+func asDrawn(e *bpmn.Element) string {
+	if e.Name == "" {
+		return e.Kind.String()
+	}
+	return e.Kind.String() + ": " + e.Name
 }
 
 // fixedTopic returns an external task's topic, unless an expression chooses it.
@@ -117,7 +125,7 @@ func (p *project) addHandlers(goals []happypath.Goal, sets happypath.Handlers) {
 	byTopic := map[string]*handler{}
 	handlerOf := func(topic string) *handler {
 		if byTopic[topic] == nil {
-			p.topics.add(topic, topic)
+			p.topics.add(topic, topic, "")
 			name := p.topics.ref(topic)
 			byTopic[topic] = &handler{
 				Func: "handle" + strings.TrimPrefix(name, p.topics.prefix), Topic: name,

@@ -84,6 +84,33 @@ func TestAProcessWithNoWayThroughIsLeftToTheUser(t *testing.T) {
 	g.Expect(read(t, dir, "worker_test.go")).To(ContainSubstring("Expect(p).To(scenarios.BeWaitingAt(ElementNever))"))
 }
 
+// suiteFor writes a project for one process with this content, and returns its notes and its suite.
+func suiteFor(t *testing.T, process string) (notes []string, suite string) {
+	t.Helper()
+	g, dir := NewWithT(t), t.TempDir()
+	model := filepath.Join(dir, "p.bpmn")
+	g.Expect(os.WriteFile(model, []byte(`<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" targetNamespace="t">
+		<process id="p" isExecutable="true">`+process+`</process></definitions>`), 0o600)).To(Succeed())
+	result, err := write(t, dir, model)
+	g.Expect(err).NotTo(HaveOccurred())
+	return result.Notes, read(t, dir, "worker_test.go")
+}
+
+func TestARefusedModelIsNamedWithItsLineAndRemedy(t *testing.T) {
+	notes, _ := suiteFor(t, `<startEvent id="s"><timerEventDefinition><timeCycle>0 0 0 ? * * *</timeCycle></timerEventDefinition></startEvent>`)
+	NewWithT(t).Expect(notes).To(ConsistOf(MatchRegexp(`^mend p.bpmn:2: .*7 parts.*; write a cycle`)))
+}
+
+func TestManyStubsThatDoNothingShareALoop(t *testing.T) {
+	g, process := NewWithT(t), `<startEvent id="s"/>`
+	for _, id := range []string{"a", "b", "c", "d"} {
+		process += `<callActivity id="` + id + `" calledElement="elsewhere"/>`
+	}
+	_, suite := suiteFor(t, process)
+	g.Expect(strings.Count(suite, "s.Stub(")).To(Equal(1))
+	g.Expect(suite).To(MatchRegexp(`(?s)range \[\]string\{\s+ElementA, // called process elsewhere.*ElementD,.*s.Stub\(element,`))
+}
+
 func TestNothingIsOverwritten(t *testing.T) {
 	g, dir := NewWithT(t), t.TempDir()
 	g.Expect(os.WriteFile(filepath.Join(dir, "model.go"), []byte("mine"), 0o600)).To(Succeed())

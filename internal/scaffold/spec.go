@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/taskrig/taskrig/internal/bpmn"
+	"github.com/taskrig/taskrig/internal/bpmnfile"
 	"github.com/taskrig/taskrig/internal/check"
 	"github.com/taskrig/taskrig/internal/scaffold/happypath"
 )
@@ -46,7 +47,10 @@ func (p *project) addSpec(home string, goal happypath.Goal, path happypath.Path)
 	for _, step := range steps {
 		s.Lines = append(s.Lines, p.step(process, step))
 	}
-	if !path.Completed {
+	if refusal, ok := refusalOf(goal, path); ok {
+		s.Lines = append(s.Lines, "// TODO: mend the model: "+refusal)
+		p.notes = append(p.notes, "mend "+refusal)
+	} else if !path.Completed {
 		problem := oneLine(path.Problem)
 		s.Lines = append(s.Lines, "// TODO: lead the process to its end. The search stopped because "+problem)
 		p.notes = append(p.notes, fmt.Sprintf("finish the happy path of %s: %s", process.ID, problem))
@@ -54,6 +58,22 @@ func (p *project) addSpec(home string, goal happypath.Goal, path happypath.Path)
 	s.Lines = append(s.Lines, "")
 	s.Lines = append(s.Lines, p.assertions(path, s.Pending)...)
 	p.Specs = append(p.Specs, s)
+}
+
+// refusalOf explains a process that could not even start by the first error that check finds.
+func refusalOf(goal happypath.Goal, path happypath.Path) (string, bool) {
+	if len(path.Steps) > 0 {
+		return "", false
+	}
+	for i, resource := range goal.Resources {
+		report := check.Files([]bpmnfile.File{{Path: goal.Models[i].File, Data: resource.Content}}, check.Options{})
+		for _, f := range report.Files[0].Findings {
+			if f.Severity == check.Error {
+				return fmt.Sprintf("%s:%d: %s; %s", oneLine(filepath.Base(f.File)), f.Line, oneLine(f.Message), oneLine(f.Remedy)), true
+			}
+		}
+	}
+	return "", false
 }
 
 func relativePath(home, file string) string {
@@ -76,20 +96,30 @@ func (p *project) stubs(goal happypath.Goal, path happypath.Path) []string {
 			needs[stub.Element] = " // " + oneLine(stub.What+" "+stub.Name)
 		}
 	}
-	var lines []string
+	var lines, idle []string
 	for _, id := range slices.Sorted(maps.Keys(needs)) {
-		head := "s.Stub(" + p.elements.ref(id)
 		sets := pairs(path.Stubs[id].Sets, "call.Set(%s, %s)")
 		if result := path.Stubs[id].Result; result != nil {
 			sets = append(sets, "call.Return("+literal(result)+")")
 		}
 		if len(sets) > 0 {
-			lines = append(lines, head+", func(call *fake.Call) error {"+needs[id], strings.Join(sets, "\n"), "return nil", "})")
+			lines = append(lines, "s.Stub("+p.elements.ref(id)+", func(call *fake.Call) error {"+needs[id], strings.Join(sets, "\n"), "return nil", "})")
 		} else {
-			lines = append(lines, head+", func(*fake.Call) error { return nil })"+needs[id])
+			idle = append(idle, id)
 		}
 	}
-	return lines
+	const doNothing, few = ", func(*fake.Call) error { return nil })", 3
+	if len(idle) <= few {
+		for _, id := range idle {
+			lines = append(lines, "s.Stub("+p.elements.ref(id)+doNothing+needs[id])
+		}
+		return lines
+	}
+	lines = append(lines, "for _, element := range []string{")
+	for _, id := range idle {
+		lines = append(lines, p.elements.ref(id)+","+needs[id])
+	}
+	return append(lines, "} {", "s.Stub(element"+doNothing, "}")
 }
 
 func (p *project) step(process *bpmn.Process, step happypath.Step) string {

@@ -25,19 +25,19 @@ const (
 
 // The ids of the elements.
 const (
-	ElementFiled        = "Filed"
-	ElementRate         = "Rate"
-	ElementAssessDamage = "Activity_0x1y2z3"
-	ElementCovered      = "Covered"
-	ElementRejected     = "Rejected"
-	ElementReview       = "Review"
-	ElementPay          = "Pay"
-	ElementNoAccount    = "NoAccount"
-	ElementSendCheque   = "SendCheque"
-	ElementPaid         = "Paid"
-	ElementAsked        = "Asked"
-	ElementApprove      = "Approve"
-	ElementSigned       = "Signed"
-	ElementCoolOff      = "CoolOff"
-	ElementReviewed     = "Reviewed"
+	ElementFiled        = "Filed"            // start event
+	ElementRate         = "Rate"             // business rule task
+	ElementAssessDamage = "Activity_0x1y2z3" // service task: Assess damage
+	ElementCovered      = "Covered"          // exclusive gateway
+	ElementRejected     = "Rejected"         // end event
+	ElementReview       = "Review"           // call activity
+	ElementPay          = "Pay"              // service task
+	ElementNoAccount    = "NoAccount"        // boundary event
+	ElementSendCheque   = "SendCheque"       // service task
+	ElementPaid         = "Paid"             // end event
+	ElementAsked        = "Asked"            // start event
+	ElementApprove      = "Approve"          // user task
+	ElementSigned       = "Signed"           // intermediate catch event
+	ElementCoolOff      = "CoolOff"          // intermediate catch event
+	ElementReviewed     = "Reviewed"         // end event
 )

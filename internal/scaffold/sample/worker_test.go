@@ -6,10 +6,14 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/taskrig/taskrig/e2e"
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/engine/fake"
 	"github.com/taskrig/taskrig/scenarios"
 )
+
+// With TASKRIG_ENGINE=camunda, the specs run on real Camunda in a container.
+func TestMain(m *testing.M) { e2e.Main(m) }
 
 func TestWorker(t *testing.T) {
 	RegisterFailHandler(Fail)
@@ -42,7 +46,7 @@ var _ = Describe("Claim", func() {
 	})
 
 	It("ends every failure in a retry, a BPMN error or an incident", func() {
-		scenarios.Sweep(GinkgoT(), happyPath, models)
+		scenarios.Sweep(GinkgoT(), happyPath, models, scenarios.On(nil)) // too many cases for a real engine
 	})
 })
 
