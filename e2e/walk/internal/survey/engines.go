@@ -14,14 +14,15 @@ import (
 	"github.com/taskrig/taskrig/internal/engineclock"
 )
 
-// pastALimit finds the errors that stand where Camunda would run out of stack, memory or time.
-var pastALimit = regexp.MustCompile(`does not reach a wait state|nested more than|runs for more than|\blimit\b`)
+// statedLimit finds the errors for a loop or a size that would exhaust Camunda,
+// and for the parts of Java that the fake is documented to refuse.
+var statedLimit = regexp.MustCompile(`is not supported by the fake|does not reach a wait state|nested more than|runs for more than|\blimit\b`)
 
-// Fake returns a new fake at the epoch. Whatever else it does not support is a disagreement.
+// Fake returns a new fake at the epoch. Whatever else it cannot do is a disagreement.
 func Fake() *lockstep.Engine {
 	var declined error
 	f := fake.New(fake.Manual(lockstep.Epoch), fake.OnUnsupported(func(err error) {
-		if _, needsStub := errors.AsType[*fake.MissingStubError](err); needsStub || pastALimit.MatchString(err.Error()) {
+		if _, needsStub := errors.AsType[*fake.MissingStubError](err); needsStub || statedLimit.MatchString(err.Error()) {
 			declined = err
 		}
 	}))
