@@ -12,14 +12,16 @@ type Implementation struct {
 	Decision           *Decision
 	Builtin            string // camunda:type "mail" or "shell"
 
-	ResultVariable string
-	Fields         []Field
-	Line           int
+	ResultVariable    string
+	HasResultVariable bool // even an empty one
+	Fields            []Field
+	Line              int
 }
 
 // External describes an external task. Its extension properties are the element's.
 type External struct {
 	Topic    *Expr
+	HasTopic bool // even an empty one; without, Camunda refuses the model
 	Priority *Expr
 	Errors   []ErrorDefinition // in document order
 }

@@ -31,7 +31,7 @@ func (b *builder) callActivity(n *node, e *Element) {
 func (b *builder) decision(n *node, e *Element) {
 	d := &Decision{Target: b.target(n, ext(n, "decisionRef"), "decisionRef")}
 	e.IsScope, e.Implementation = true, &Implementation{Decision: d, Line: n.Line}
-	e.Implementation.ResultVariable, _ = resultVariable(n)
+	e.Implementation.readResultVariable(n)
 	switch mapper, set := lookupExt(n, "mapDecisionResult"); mapper {
 	case "singleEntry", "singleResult", "collectEntries", "resultList":
 		d.MapResult = mapper

@@ -35,10 +35,9 @@ func namesImplementation(n *node) bool {
 // implementation reads what e does from n, which is e's own XML element or its message definition.
 func (b *builder) implementation(n, own *node, e *Element) {
 	i := &Implementation{Line: n.Line}
-	var hasResult bool
-	i.ResultVariable, hasResult = resultVariable(n)
+	i.readResultVariable(n)
 	refuseResult := func(attribute string) {
-		if hasResult {
+		if i.HasResultVariable {
 			b.fail(n, "'resultVariableName' not supported for "+e.Type+" elements using '"+attribute+"'")
 		}
 	}
@@ -68,16 +67,15 @@ func (b *builder) implementation(n, own *node, e *Element) {
 	e.Implementation = i
 }
 
-func resultVariable(n *node) (string, bool) {
-	if name, ok := lookupExt(n, "resultVariable"); ok {
-		return name, true
+func (i *Implementation) readResultVariable(n *node) {
+	if i.ResultVariable, i.HasResultVariable = lookupExt(n, "resultVariable"); !i.HasResultVariable {
+		i.ResultVariable, i.HasResultVariable = lookupExt(n, "resultVariableName")
 	}
-	return lookupExt(n, "resultVariableName")
 }
 
 func (b *builder) external(n, own *node) *External {
 	x := &External{Topic: b.extExpr(n, "topic")}
-	if x.Topic == nil {
+	if x.HasTopic = x.Topic != nil; !x.HasTopic {
 		b.fail(n, "External tasks must specify a 'topic' attribute in the camunda namespace")
 		x.Topic = b.expr(n, "")
 	}
@@ -170,7 +168,7 @@ func (b *builder) scriptTask(n *node, e *Element) {
 		return
 	}
 	e.Implementation = &Implementation{Line: n.Line}
-	e.Implementation.ResultVariable, _ = resultVariable(n)
+	e.Implementation.readResultVariable(n)
 	if source == nil {
 		e.Implementation.Script = b.script(n, language, "", resource)
 	} else {

@@ -53,7 +53,7 @@ func TestExternalTask(t *testing.T) {
 	equal(t, "properties", task.Properties, []bpmn.Property{{Name: "RETRY_CONFIG", Value: "R2/PT1M", Line: 7}, {Name: "bare", NoValue: true, Line: 7}})
 	same(t, "job retries", task.JobRetryCycle, expr("R5/PT1M"))
 	same(t, "external", task.External(), &bpmn.External{
-		Topic: expr("mail"), Priority: expr("5"), Errors: []bpmn.ErrorDefinition{{ID: "d", Code: "one", Expression: expr("${bad}")}},
+		HasTopic: true, Topic: expr("mail"), Priority: expr("5"), Errors: []bpmn.ErrorDefinition{{ID: "d", Code: "one", Expression: expr("${bad}")}},
 	})
 	same(t, "inputs", task.Inputs, []bpmn.Parameter{{Name: "empty"}, {Name: "nested", Value: bpmn.Value{
 		Kind: bpmn.MapValue, Map: []bpmn.Entry{{Key: expr("k"), Value: bpmn.Value{Kind: bpmn.ListValue, List: []bpmn.Value{text("${a}")}}}},

@@ -115,6 +115,7 @@ func (c *checker) checkProcess(p *bpmn.Process) (tasks []retrying) {
 		}
 		task := c.describe(e)
 		c.Tasks = append(c.Tasks, task)
+		c.checkTopic(e)
 		c.checkJobRetryCycle(e, task.Retries)
 		tasks = append(tasks, retrying{e, task.Retries})
 		c.checkConditionalBoundaries(e)

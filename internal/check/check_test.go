@@ -75,10 +75,11 @@ var readsResult = output("${result}")
 
 func TestFindings(t *testing.T) {
 	for name, c := range map[string]struct{ content, want string }{
-		"a sound task":  {task("t", property("RETRY_CONFIG", "r2/pt1m")) + boundary("t", catchOne), ""},
-		"no topic":      {`<serviceTask id="t" camunda:type="external"/>`, "4 error t refused"},
-		"broken XML":    {`<task id="t">`, "5 error t unreadable"},
-		"a repeated id": {"<task id='t'/>\n<dataObject id='t'/>", "5 error t refused"},
+		"a sound task":   {task("t", property("RETRY_CONFIG", "r2/pt1m")) + boundary("t", catchOne), ""},
+		"no topic":       {`<serviceTask id="t" camunda:type="external"/>`, "4 error t refused"},
+		"an empty topic": {`<serviceTask id="t" camunda:type="external" camunda:topic=""/>`, "4 warning t empty-topic"},
+		"broken XML":     {`<task id="t">`, "5 error t unreadable"},
+		"a repeated id":  {"<task id='t'/>\n<dataObject id='t'/>", "5 error t refused"},
 
 		"an invalid cycle":         {task("t", property("RETRY_CONFIG", "R3/PT3D")), "4 error t invalid-cycle"},
 		"an expression as cycle":   {task("t", property("RETRY_CONFIG", "${cycle}")), "4 error t invalid-cycle"},
@@ -86,6 +87,7 @@ func TestFindings(t *testing.T) {
 		"a slip":                   {task("t", property("RETRY_CONFGI", "R3/PT1M")), "4 warning t property-name"},
 		"a trailing space":         {task("t", property("RETRY_CONFIG ", "R3/PT1M")), "4 warning t property-name"},
 		"another name":             {task("t", property("retries", "R3/PT1M")), "4 warning t property-name"},
+		"another name and a slip":  {task("t", property("RETRY_CYCLE", "R3/PT3D")), "4 warning t property-name"},
 		"an input mapping":         {task("t", mappings(mapping("input", "RETRY_CONFIG", "R3/PT1M"))), "4 warning t property-name"},
 		"an input from a variable": {task("t", mappings(mapping("input", "retryConfig", "${cycle}"))), "4 warning t property-name"},
 		"unrelated properties":     {task("t", property("timeout", "PT1M")) + task("u", property("retryUrl", "/again")) + task("v", property("REST_CONFIG", "a")), ""},

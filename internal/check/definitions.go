@@ -12,6 +12,7 @@ import (
 
 var (
 	invalidTimer    = rule{"invalid-timer", Error}
+	emptyTopic      = rule{"empty-topic", Warning}
 	invalidJobCycle = rule{"invalid-job-cycle", Warning}
 )
 
@@ -34,6 +35,13 @@ func (c *checker) checkDefinitions() {
 			}
 			starts[name] = p
 		}
+	}
+}
+
+// checkTopic finds the empty topic that the Modeler writes until one is typed in.
+func (c *checker) checkTopic(e *bpmn.Element) {
+	if external := e.External(); external.HasTopic && strings.TrimSpace(external.Topic.Text) == "" {
+		c.report(emptyTopic, e.ID, external.Topic.Line, "the topic is empty; Camunda deploys this, and the task waits for a worker of that topic", "set camunda:topic")
 	}
 }
 

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -50,7 +51,7 @@ func (c *checker) retries(e *bpmn.Element) Retries {
 // checkNearMisses looks for what was meant as the retry property of a task that has none.
 func (c *checker) checkNearMisses(e *bpmn.Element) {
 	for _, p := range e.Properties {
-		if c.resemblesProperty(p.Name) || mentionsRetries(p.Name) && isCycle(p.Value) {
+		if c.resemblesProperty(p.Name) || mentionsRetries(p.Name) && cycleLike.MatchString(p.Value) {
 			c.report(propertyName, e.ID, p.Line,
 				fmt.Sprintf("the worker reads %s, not %q, so this task gets the default retries", c.RetryProperty, p.Name),
 				"rename the property to "+c.RetryProperty)
@@ -83,10 +84,8 @@ func letters(name string) string {
 
 func mentionsRetries(name string) bool { return strings.Contains(strings.ToLower(name), "retr") }
 
-func isCycle(text string) bool {
-	_, err := retrycycle.Parse(text)
-	return err == nil
-}
+// cycleLike matches the start of what was meant as a cycle, valid or not.
+var cycleLike = regexp.MustCompile(`(?i)^\s*(R\d*\s*/|P[T\d])`)
 
 // checkStrayProperty finds the retry property on an element that is no external task.
 func (c *checker) checkStrayProperty(e *bpmn.Element) {

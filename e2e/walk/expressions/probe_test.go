@@ -23,7 +23,7 @@ import (
 var start = time.Date(2031, time.January, 31, 9, 0, 0, 123e6, time.UTC)
 
 // question is a text for an engine to evaluate, as an "expression", a "script",
-// a "retryCycle", or the kind of timer that it is.
+// a "mapping", a "resultVariable", a "retryCycle", or the kind of timer that it is.
 type question struct{ kind, text string }
 
 // element returns the BPMN of an activity with the id "it" that asks q.
@@ -34,6 +34,8 @@ func (q question) element() string {
 		return `<serviceTask id="it" c:resultVariable="result" c:expression="` + text + `"/>`
 	case "script":
 		return `<scriptTask id="it" c:resultVariable="result" scriptFormat="javascript"><script>` + text + `</script></scriptTask>`
+	case "resultVariable":
+		return `<serviceTask id="it" c:resultVariable="` + text + `" c:expression="${1}"/>`
 	case "mapping":
 		return `<task id="it"><extensionElements><c:inputOutput><c:outputParameter name="result">` + q.text +
 			`</c:outputParameter></c:inputOutput></extensionElements></task>`

@@ -7,7 +7,7 @@ type serviceTask struct{ passThrough }
 func (serviceTask) execute(x *Execution) {
 	code, s := x.at.Model.Implementation, x.here()
 	result, err := s.run(code)
-	if err == nil && code.ResultVariable != "" && (code.Script == nil || !result.IsNull()) {
+	if err == nil && code.HasResultVariable && (code.Script == nil || !result.IsNull()) {
 		err = x.setVariable(code.ResultVariable, storable(code.ResultVariable, result))
 	}
 	if err != nil {
