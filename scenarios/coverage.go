@@ -30,11 +30,11 @@ func NewCoverageFloor(least Coverage) *CoverageFloor {
 }
 
 // Check returns an error that lists what was missed, if the suite stayed below
-// the floor. Call it once, when all scenarios have ended: in Ginkgo's
+// the floor. Call it when all scenarios have ended: in Ginkgo's
 // ReportAfterSuite, which waits for parallel processes, or in TestMain.
 func (f *CoverageFloor) Check() error {
 	reached, err := report.Measure()
-	if err = errors.Join(err, report.Discard()); err != nil {
+	if err != nil {
 		return err
 	}
 	if reached.Scenarios == 0 {

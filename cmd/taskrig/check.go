@@ -40,6 +40,7 @@ The exit code is 1 if there are errors, and 0 for warnings alone.`,
 	set.BoolVar(&flags.EngineTimeToLive, "engine-ttl", false, "the engine has a default historyTimeToLive, so models need none")
 	// This fails only for an unknown flag.
 	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+	completeNothing(command, "retry-property", "default-cycle")
 	return command
 }
 

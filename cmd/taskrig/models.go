@@ -21,13 +21,27 @@ func completeModels(*cobra.Command, []string, string) ([]cobra.Completion, cobra
 	return []cobra.Completion{"bpmn", "xml"}, cobra.ShellCompDirectiveFilterFileExt
 }
 
+// completeNothing keeps a shell from offering file names for the flags.
+func completeNothing(command *cobra.Command, flags ...string) {
+	for _, flag := range flags {
+		_ = command.RegisterFlagCompletionFunc(flag, cobra.NoFileCompletions) // fails only for an unknown flag
+	}
+}
+
 // prepareModels reads the models to run. Among others, one that is only a
-// drawing is left out with a note; on its own it is an error.
+// drawing is left out with a note; on its own it is an error. An exact copy,
+// such as a build puts in target/classes, is left out too.
 func prepareModels(patterns []string, notes io.Writer) ([]bpmnfile.Prepared, error) {
 	files, err := bpmnfile.Find(nil, patterns...)
 	var models []bpmnfile.Prepared
 	var drawings []error
+	originals := map[string]string{} // paths, by content
 	for _, file := range files {
+		if original, copied := originals[string(file.Data)]; copied {
+			fmt.Fprintln(notes, printable("left out: "+file.Path+" is a copy of "+original))
+			continue
+		}
+		originals[string(file.Data)] = file.Path
 		model, problem := bpmnfile.Prepare(file)
 		switch unusable, ok := errors.AsType[*bpmnfile.UnusableError](problem); {
 		case ok && unusable.NotExecutable:

@@ -2,11 +2,15 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log"
 	"net"
 	"os"
+	"os/signal"
+	"strconv"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -16,11 +20,12 @@ import (
 
 type serveFlags struct {
 	serve.Config
-	listen, stubs string
+	listen address
+	stubs  string
 }
 
 func serveCommand() *cobra.Command {
-	var flags serveFlags
+	flags := serveFlags{listen: "127.0.0.1:8080"}
 	command := &cobra.Command{
 		Use:   "serve [MODEL|DIR...]",
 		Short: "Serve a fake Camunda 7 engine, in memory",
@@ -44,18 +49,20 @@ historyTimeToLive, which Camunda would refuse, gets one, and a note says so.`,
 		RunE:              flags.run,
 	}
 	set := command.Flags()
-	set.StringVar(&flags.listen, "listen", "127.0.0.1:8080", "the `address` to listen on; port 0 picks a free one")
+	set.Var(&flags.listen, "listen", "the host and port to listen on; port 0 picks a free one")
 	set.BoolVar(&flags.Manual, "manual", false, "stop the clock, and run no job by itself")
 	set.StringVar(&flags.stubs, "stubs", "", "a JSON `file` of stubs for what needs a JVM, by name")
 	set.StringSliceVar(&flags.Hosts, "allow-host", nil, "a public host `name` by which clients may address the server")
 	_ = command.MarkFlagFilename("stubs", "json") // fails only for an unknown flag
+	completeNothing(command, "listen", "allow-host")
 	return command
 }
 
 func (f *serveFlags) run(command *cobra.Command, models []string) error {
-	ctx, stop := untilSignal(command.Context())
+	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	f.Log = log.New(command.ErrOrStderr(), "", log.Ltime)
+	context.AfterFunc(ctx, stop) // so that a second signal kills the process
+	f.Log = log.New(printableWriter{command.ErrOrStderr()}, "", log.Ltime)
 	server := serve.New(f.Config)
 	defer server.Close()
 
@@ -64,7 +71,7 @@ func (f *serveFlags) run(command *cobra.Command, models []string) error {
 		if err != nil {
 			return err
 		}
-		if err := server.Stubs(document); err != nil {
+		if err := server.InstallStubs(document); err != nil {
 			return fmt.Errorf("%s: %w", f.stubs, err)
 		}
 	}
@@ -73,14 +80,18 @@ func (f *serveFlags) run(command *cobra.Command, models []string) error {
 			return err
 		}
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", f.listen)
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", string(f.listen))
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
-	if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
-		f.Log.Printf("%s can be reached from other machines, and asks for no password", listener.Addr())
+	at := *listener.Addr().(*net.TCPAddr)
+	if !at.IP.IsLoopback() {
+		f.Log.Printf("%s can be reached from other machines, and asks for no password", f.listen)
 	}
-	fmt.Fprintf(command.OutOrStdout(), "REST API:  http://%s/engine-rest\nLive view: http://%[1]s/taskrig/\n", listener.Addr())
+	if at.IP.IsUnspecified() { // which not every client can connect to
+		at.IP = net.IPv4(127, 0, 0, 1)
+	}
+	fmt.Fprintf(command.OutOrStdout(), "REST API:  http://%s/engine-rest\nLive view: http://%[1]s/taskrig/\n", &at)
 	return server.Serve(ctx, listener)
 }
 
@@ -101,5 +112,20 @@ func deploy(ctx context.Context, server *serve.Server, patterns []string, notes 
 				styleOf(notes).yellow("note:"), printable(model.Path), bpmnfile.DefaultTimeToLive)
 		}
 	}
+	return nil
+}
+
+// An address is a host and a port.
+type address string
+
+func (a *address) String() string { return string(*a) }
+func (a *address) Type() string   { return "address" }
+
+func (a *address) Set(text string) error {
+	_, port, splitErr := net.SplitHostPort(text)
+	if _, portErr := strconv.ParseUint(port, 10, 16); splitErr != nil || portErr != nil {
+		return errors.New("write a host and a port up to 65535, as in 127.0.0.1:8080")
+	}
+	*a = address(text)
 	return nil
 }

@@ -44,6 +44,14 @@ func printable(text string) string {
 	}, text)
 }
 
+// A printableWriter passes whole lines through printable.
+type printableWriter struct{ io.Writer }
+
+func (w printableWriter) Write(line []byte) (int, error) {
+	_, err := io.WriteString(w.Writer, printable(string(line)))
+	return len(line), err
+}
+
 // A progress is a line on a terminal that appears once work has taken a while.
 type progress struct {
 	w     io.Writer
@@ -62,7 +70,7 @@ func newProgress(w io.Writer, verb string) *progress {
 func (p *progress) update(done, total int) {
 	if now := time.Now(); now.After(p.next) {
 		p.next, p.shown = now.Add(100*time.Millisecond), true
-		fmt.Fprintf(p.w, "\r%s %d of %d", p.verb, done, total)
+		fmt.Fprintf(p.w, "\r%s %d of %d\x1b[K", p.verb, done, total)
 	}
 }
 

@@ -43,7 +43,7 @@ func writeLargeReport(t *testing.T, page string) {
 	finding := order(hostile, "start charge?", Event{At: 90 * time.Minute, Kind: Incident, Element: "charge", Text: hostile})
 	finding.Failed, finding.Failure, finding.Location = true, hostile, hostile
 	finding.Case = &Case{Sweep: hostile, Task: "charge", Fault: hostile, Ending: "LOOP", Repeats: 2, Rerun: hostile}
-	finding.Instances[0].Incidents, finding.Instances[0].Variables = []string{"charge"}, map[string]string{hostile: hostile}
+	finding.Instances[0].Incidents, finding.Instances[0].Variables = []OpenIncident{{"charge", hostile}}, map[string]string{hostile: hostile}
 	sound := order("sound case", "start charge ship ready __proto__", Event{Kind: LockExpired, Element: "__proto__"})
 	sound.Case = &Case{Sweep: hostile, Task: "charge", Fault: "outage", Ending: "completed"}
 	scenarios := []Scenario{sound, finding}

@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -23,17 +22,17 @@ type file struct {
 
 // join opens the page at path for one run of a suite. It drops that suite's
 // earlier runs and keeps the other suites.
-func join(path, name string, from origin) (*file, error) {
+func join(path, name string, e *encoder) (*file, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}
-	f := &file{path: path, encoder: newEncoder(from)}
+	f := &file{path: path, encoder: e}
 	err := lockedfile.Transform(path, func(old []byte) ([]byte, error) {
 		if len(old) > 0 && !bytes.HasPrefix(old, []byte(pageMark)) {
 			return nil, fmt.Errorf("%s is not a taskrig report, so it is left alone: name another file", path)
 		}
 		page := pageHead()
-		ofSuite, ofRun := from.prefixes()
+		ofSuite, ofRun := e.origin.prefixes()
 		for line := range recordLines(old) {
 			if bytes.HasPrefix(line, ofRun) || !bytes.HasPrefix(line, ofSuite) {
 				page = append(page, line...)
@@ -68,7 +67,7 @@ func (f *file) add(s Scenario) (err error) {
 	if err := f.encoder.scenario(s); err != nil {
 		return err
 	}
-	defer f.encoder.lines.Reset()
+	defer f.encoder.pending.Reset()
 	page, err := lockedfile.OpenFile(f.path, os.O_WRONLY, 0)
 	if err != nil {
 		return err
@@ -77,28 +76,18 @@ func (f *file) add(s Scenario) (err error) {
 	if _, err := page.Seek(-int64(len(pageFoot)), io.SeekEnd); err != nil {
 		return err
 	}
-	f.encoder.lines.WriteString(pageFoot)
-	_, err = page.Write(f.encoder.lines.Bytes())
+	f.encoder.pending.WriteString(pageFoot)
+	_, err = page.Write(f.encoder.pending.Bytes())
 	return err
 }
 
-// records returns what all processes of this run have written.
-func (f *file) records() ([]record, error) {
+func (f *file) lines() (lines []byte, err error) {
 	page, err := lockedfile.Read(f.path)
-	if err != nil {
-		return nil, err
-	}
-	var records []record
 	_, ofRun := f.encoder.origin.prefixes()
 	for line := range recordLines(page) {
-		if !bytes.HasPrefix(line, ofRun) {
-			continue
+		if bytes.HasPrefix(line, ofRun) {
+			lines = append(lines, line...)
 		}
-		var r record
-		if err := json.Unmarshal(line, &r); err != nil {
-			return nil, fmt.Errorf("read %s: %w", f.path, err)
-		}
-		records = append(records, r)
 	}
-	return records, nil
+	return lines, err
 }

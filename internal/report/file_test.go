@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	_ "embed"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -33,7 +34,7 @@ func order(name, visits string, events ...Event) Scenario {
 
 func write(t testing.TB, page string, from origin, scenarios ...Scenario) *file {
 	t.Helper()
-	f, err := join(page, from.Suite, from)
+	f, err := join(page, from.Suite, newEncoder(from))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,10 +46,11 @@ func write(t testing.TB, page string, from origin, scenarios ...Scenario) *file 
 	return f
 }
 
-func recordsOf(t *testing.T, f *file) []record {
+func recordsOf(t *testing.T, kept store) []record {
 	t.Helper()
-	records, err := f.records()
-	if err != nil {
+	lines, readErr := kept.lines()
+	records, err := decode(lines)
+	if err = errors.Join(readErr, err); err != nil {
 		t.Fatal(err)
 	}
 	return records
@@ -126,9 +128,31 @@ func TestAnotherFileIsLeftAlone(t *testing.T) {
 	if err := os.WriteFile(page, []byte("mine"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	_, err := join(page, "a", origin{"a", "1"})
+	_, err := join(page, "a", newEncoder(origin{"a", "1"}))
 	if content, _ := os.ReadFile(page); err == nil || !strings.Contains(err.Error(), "not a taskrig report") || string(content) != "mine" {
 		t.Errorf("got error %v, and the file holds %q", err, content)
+	}
+}
+
+func TestCoverageAloneStoresNothingThatAScenarioHolds(t *testing.T) {
+	s := order("hunter2", "start charge", Event{Kind: Retried, Element: "charge", Text: "hunter2"})
+	s.Failure, s.Instances[0].BusinessKey, s.Instances[0].Variables = "hunter2", "hunter2", map[string]string{"pin": "hunter2"}
+	want := measure(recordsOf(t, write(t, newPage(t), origin{"a", "1"}, s)))
+	for sharedRun, wantFiles := range map[string]int{"": 0, "parallel": 1} {
+		temporary := t.TempDir()
+		t.Setenv("TMPDIR", temporary)
+		t.Setenv("TMP", temporary) // Windows
+		kept, err := openStore("", sharedRun)
+		if err != nil || kept.add(s) != nil {
+			t.Fatal("cannot add the scenario: ", err)
+		}
+		if diff := cmp.Diff(want, measure(recordsOf(t, kept))); diff != "" {
+			t.Error(diff)
+		}
+		files, _ := os.ReadDir(temporary)
+		if lines, _ := kept.lines(); bytes.Contains(lines, []byte("hunter2")) || len(files) != wantFiles {
+			t.Errorf("the run %q left the files %v and the records\n%s", sharedRun, files, lines)
+		}
 	}
 }
 

@@ -2,9 +2,8 @@ package report
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"strings"
+	"slices"
 
 	"github.com/taskrig/taskrig/engine"
 )
@@ -22,22 +21,15 @@ func ReadInstance(ctx context.Context, client *engine.Client, historic engine.Hi
 	}
 	incidents, incidentsErr := client.Incidents(ctx, own)
 	for _, incident := range incidents {
-		instance.Incidents = withItem(instance.Incidents, incident.ActivityID)
+		if !slices.ContainsFunc(instance.Incidents, func(known OpenIncident) bool { return known.Element == incident.ActivityID }) {
+			instance.Incidents = append(instance.Incidents, OpenIncident{incident.ActivityID, incident.Message})
+		}
 	}
 	variables, variablesErr := client.HistoricVariables(ctx, historic.ID)
 	for _, v := range variables {
 		if v.ActivityInstanceID == historic.ID {
-			instance.Variables[v.Name] = asText(v.Value)
+			instance.Variables[v.Name] = variableText(v.Name, v.Value)
 		}
 	}
 	return instance, errors.Join(activitiesErr, incidentsErr, variablesErr)
-}
-
-// asText shows a value as JSON, and by its type where that would say nothing.
-func asText(value engine.Value) string {
-	var content json.RawMessage
-	if value.Type == engine.TypeBytes || value.Type == engine.TypeFile || value.Decode(&content) != nil {
-		return "(" + strings.TrimSpace(string(value.Type)+" "+value.Info.Filename+value.Info.ObjectTypeName) + ")"
-	}
-	return string(content)
 }

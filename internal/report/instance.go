@@ -17,10 +17,10 @@ type instanceRecord struct {
 	Modes    map[string][]string `json:"modes,omitempty"` // by task
 }
 
-// trace fills in what the instance covered, given its own events.
-func (r *instanceRecord) trace(process *bpmn.Process, events []Event) {
+// trace fills in what the instance covered, given its path and its own events.
+func (r *instanceRecord) trace(process *bpmn.Process, path []Visit, events []Event) {
 	r.Visits, r.Modes = map[string]int{}, map[string][]string{}
-	for _, visit := range r.Path {
+	for _, visit := range path {
 		e := process.Element(visit.Element)
 		if e == nil || e.Kind == bpmn.MultiInstanceBody {
 			continue
@@ -32,7 +32,7 @@ func (r *instanceRecord) trace(process *bpmn.Process, events []Event) {
 			r.Waiting = withItem(r.Waiting, e.ID)
 		}
 	}
-	r.Flows = flowsTaken(process, r.Path)
+	r.Flows = flowsTaken(process, path)
 	for _, e := range process.Elements {
 		if r.Visits[e.ID] == 0 && r.implies(e) {
 			r.Elements = append(r.Elements, e.ID)

@@ -47,8 +47,7 @@ type flowRecord struct {
 	Target string `json:"target"`
 }
 
-// readModel gives an empty model for a file that cannot be read, such as a
-// UTF-16 one as the REST API returns it. The page then says that it has no drawing.
+// readModel gives an empty model for a file that cannot be read. The page then says that it has no drawing.
 func readModel(source Source) *bpmn.Model {
 	if xml, err := bpmnfile.Decode(source.XML); err == nil {
 		if model, err := bpmn.Read(source.Name, xml); err == nil {
@@ -59,7 +58,7 @@ func readModel(source Source) *bpmn.Model {
 }
 
 func describeModel(id string, model *bpmn.Model) *modelRecord {
-	record := &modelRecord{ID: id, File: model.File, Drawings: diagram.Draw(model)}
+	record := &modelRecord{ID: id, File: model.File}
 	for _, process := range model.Processes {
 		record.Processes = append(record.Processes, describeProcess(process))
 	}

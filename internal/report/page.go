@@ -60,5 +60,5 @@ func Live(models []Source, instances []Scenario) ([]byte, error) {
 			return nil, err
 		}
 	}
-	return slices.Concat(pageHead(), e.lines.Bytes(), []byte(pageFoot)), nil
+	return slices.Concat(pageHead(), e.pending.Bytes(), []byte(pageFoot)), nil
 }

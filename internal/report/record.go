@@ -6,12 +6,14 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"time"
 	"unicode/utf8"
 
 	"github.com/taskrig/taskrig/internal/bpmn"
+	"github.com/taskrig/taskrig/internal/diagram"
 )
 
 // What one scenario may add to the page. Coverage counts everything.
@@ -47,66 +49,87 @@ type scenarioRecord struct {
 // An encoder turns scenarios into records, and each model into one only once.
 type encoder struct {
 	origin origin
-	models map[string]*bpmn.Model // by digest
-	lines  bytes.Buffer
+	// coverageOnly leaves out all that the scenarios say and hold, which nobody asked to have stored.
+	coverageOnly bool
+	models       map[string]*knownModel // by content
+	pending      bytes.Buffer
+}
+
+type knownModel struct {
+	*bpmn.Model
+	id string
 }
 
 func newEncoder(from origin) *encoder {
-	return &encoder{origin: from, models: map[string]*bpmn.Model{}}
+	return &encoder{origin: from, models: map[string]*knownModel{}}
 }
 
 // write relies on encoding/json escaping "<", so that no text can end the page's data block.
 func (e *encoder) write(r record) error {
 	r.origin = e.origin
-	return json.NewEncoder(&e.lines).Encode(r)
+	return json.NewEncoder(&e.pending).Encode(r)
 }
 
-func (e *encoder) model(source Source) (id string, err error) {
-	id = shortDigest(source.XML)
-	if e.models[id] != nil {
-		return id, nil
+func (e *encoder) model(source Source) (*knownModel, error) {
+	if known := e.models[string(source.XML)]; known != nil {
+		return known, nil
 	}
-	e.models[id] = readModel(source)
-	return id, e.write(record{Model: describeModel(id, e.models[id])})
+	model := &knownModel{readModel(source), shortDigest(source.XML)}
+	e.models[string(source.XML)] = model
+	described := describeModel(model.id, model.Model)
+	if !e.coverageOnly {
+		described.Drawings = diagram.Draw(model.Model)
+	}
+	return model, e.write(record{Model: described})
 }
 
 func (e *encoder) scenario(s Scenario) error {
-	modelOf := map[string]string{} // by process
+	modelOf := map[string]*knownModel{} // by process
 	for _, source := range s.Models {
-		id, err := e.model(source)
+		model, err := e.model(source)
 		if err != nil {
 			return err
 		}
-		for _, process := range e.models[id].Processes {
-			modelOf[process.ID] = id
+		for _, process := range model.Processes {
+			modelOf[process.ID] = model
 		}
 	}
 	eventsOf := map[string][]Event{}
 	for _, event := range s.Timeline {
 		eventsOf[event.Instance] = append(eventsOf[event.Instance], event)
 	}
-	r := &scenarioRecord{Scenario: s}
+	r := &scenarioRecord{Instances: make([]instanceRecord, len(s.Instances))}
+	for i, instance := range s.Instances {
+		if model := modelOf[instance.Process]; model != nil {
+			r.Instances[i].Model = model.id
+			r.Instances[i].trace(model.Process(instance.Process), instance.Path, eventsOf[instance.ID])
+		}
+	}
+	if !e.coverageOnly {
+		r.tell(s)
+	}
+	return e.write(record{Scenario: r})
+}
+
+// tell adds what the page shows of a scenario beside its coverage.
+func (r *scenarioRecord) tell(s Scenario) {
+	r.Scenario = s
 	positions := map[string]string{}
 	for i, instance := range s.Instances {
 		if len(s.Instances) > 1 {
 			positions[instance.ID] = strconv.Itoa(i + 1)
 		}
-		traced := instanceRecord{Instance: instance, Model: modelOf[instance.Process]}
-		if traced.Model != "" {
-			traced.trace(e.models[traced.Model].Process(instance.Process), eventsOf[instance.ID])
-		}
-		traced.Variables = make(map[string]string, len(instance.Variables))
+		instance.Variables = maps.Clone(instance.Variables)
 		for name, value := range instance.Variables {
-			traced.Variables[name] = clipped(value)
+			instance.Variables[name] = clipped(value)
 		}
-		r.Instances = append(r.Instances, traced)
+		r.Instances[i].Instance = instance
 	}
 	// The page numbers the instances, which is shorter than their ids and easier to read.
 	r.Timeline = abridged(s.Timeline)
 	for i, event := range r.Timeline {
 		r.Timeline[i].Instance = positions[event.Instance]
 	}
-	return e.write(record{Scenario: r})
 }
 
 // abridged keeps the two ends of a very long timeline.

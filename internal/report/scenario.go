@@ -49,8 +49,14 @@ type Instance struct {
 	// Path holds its historic activity instances in the order of their
 	// occurrence. The flows taken are inferred from it.
 	Path      []Visit           `json:"-"`
-	Incidents []string          `json:"incidents,omitempty"` // elements with an open incident
+	Incidents []OpenIncident    `json:"incidents,omitempty"` // the first of each element
 	Variables map[string]string `json:"variables,omitempty"` // as text
+}
+
+// OpenIncident is an incident that waits for an operator.
+type OpenIncident struct {
+	Element string `json:"element"`
+	Message string `json:"message,omitempty"` // a caller's incident has none
 }
 
 // Visit is one historic activity instance.

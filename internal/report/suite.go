@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"crypto/rand"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -18,7 +19,7 @@ const PathVariable = "TASKRIG_REPORT"
 var suite struct {
 	measured atomic.Bool
 	mutex    sync.Mutex
-	file     *file
+	store    store
 }
 
 // A test may change directory, so the suite's own is noted before any runs.
@@ -35,43 +36,37 @@ func WantCoverage() { suite.measured.Store(true) }
 
 // Add records a finished scenario. It is safe for concurrent use.
 func Add(s Scenario) error {
-	return withFile(func(f *file) error { return f.add(s) })
+	return withStore(func(records store) error { return records.add(s) })
 }
 
-// Measure returns the coverage of this run of the suite, over all of its processes.
+// Measure returns the coverage of this run of the suite, over all of its
+// processes. Call it when they have ended: it removes their temporary file.
 func Measure() (coverage Coverage, err error) {
-	err = withFile(func(f *file) error {
-		records, err := f.records()
+	err = withStore(func(kept store) error {
+		lines, err := kept.lines()
+		if err != nil {
+			return err
+		}
+		records, err := decode(lines)
 		coverage = measure(records)
+		if shared, ok := kept.(*file); ok && requestedPath() == "" {
+			shared.encoder.pending.Write(lines)
+			suite.store = memory{shared.encoder}
+			err = errors.Join(err, os.Remove(shared.path))
+		}
 		return err
 	})
 	return coverage, err
 }
 
-// Discard removes the temporary file that a suite without a report was measured in.
-func Discard() error {
-	if requestedPath() != "" {
-		return nil
-	}
-	return withFile(func(f *file) error {
-		suite.file = nil
-		return os.Remove(f.path)
-	})
-}
-
-func withFile(use func(*file) error) (err error) {
+func withStore(use func(store) error) (err error) {
 	suite.mutex.Lock()
 	defer suite.mutex.Unlock()
-	if suite.file == nil {
-		from := origin{Suite: shortDigest([]byte(suiteDirectory)), Run: runID()}
-		path := cmp.Or(requestedPath(), filepath.Join(os.TempDir(), "taskrig-"+from.Suite+from.Run+".html"))
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(suiteDirectory, path)
-		}
-		suite.file, err = join(path, filepath.Base(suiteDirectory), from)
+	if suite.store == nil {
+		suite.store, err = openStore(requestedPath(), parallelRun())
 	}
 	if err == nil {
-		err = use(suite.file)
+		err = use(suite.store)
 	}
 	if err != nil {
 		return fmt.Errorf("taskrig report: %w", err)
@@ -79,11 +74,31 @@ func withFile(use func(*file) error) (err error) {
 	return nil
 }
 
-// runID is the same in all processes of one `ginkgo -p` run, which share a
-// parent and its server, and is otherwise unique.
-func runID() string {
+// openStore opens the report at path. Without one it keeps only coverage, and
+// that in a file only if several processes share the run.
+func openStore(path, sharedRun string) (store, error) {
+	e := newEncoder(origin{Suite: shortDigest([]byte(suiteDirectory)), Run: cmp.Or(sharedRun, shortDigest([]byte(rand.Text())))})
+	e.coverageOnly = path == ""
+	switch {
+	case path == "" && sharedRun == "":
+		return memory{e}, nil
+	case path == "":
+		path = filepath.Join(os.TempDir(), "taskrig-"+e.origin.Suite+e.origin.Run+".html")
+	case !filepath.IsAbs(path):
+		path = filepath.Join(suiteDirectory, path)
+	}
+	f, err := join(path, filepath.Base(suiteDirectory), e)
+	if err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// parallelRun names the `ginkgo -p` run that this process is part of, if any.
+// Its processes share a parent and that one's server.
+func parallelRun() string {
 	if server := flag.Lookup("ginkgo.parallel.host"); server != nil && server.Value.String() != "" {
 		return shortDigest(fmt.Append(nil, server.Value, os.Getppid()))
 	}
-	return shortDigest([]byte(rand.Text()))
+	return ""
 }

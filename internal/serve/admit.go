@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"golang.org/x/net/publicsuffix"
 )
 
 var crossOrigin = http.NewCrossOriginProtection()
@@ -18,19 +20,24 @@ func admit(r *http.Request, hosts []string) error {
 	if err := crossOrigin.Check(r); err != nil {
 		return fmt.Errorf("web pages may not call this server: %w", err)
 	}
-	host := strings.TrimSuffix(strings.ToLower((&url.URL{Host: r.Host}).Hostname()), ".")
-	if !isPrivate(host) && !slices.ContainsFunc(hosts, func(allowed string) bool { return strings.EqualFold(allowed, host) }) {
-		return fmt.Errorf("this server does not answer to the name %q: start it with --allow-host for that name", host)
+	host := hostName(r.Host)
+	if isPublic(host) && !slices.ContainsFunc(hosts, func(allowed string) bool { return hostName(allowed) == host }) {
+		return fmt.Errorf("this server does not answer to the public name %q: start it with --allow-host for that name", host)
 	}
 	return nil
 }
 
-// isPrivate reports a host that no stranger can own in the public DNS: an
-// address, a name without a dot, or one under a reserved domain.
-func isPrivate(host string) bool {
-	if _, err := netip.ParseAddr(host); err == nil {
-		return true
+// hostName drops an address's port, letter case and final dot.
+func hostName(address string) string {
+	return strings.TrimSuffix(strings.ToLower((&url.URL{Host: address}).Hostname()), ".")
+}
+
+// isPublic reports a name that a stranger can own in the public DNS. Those that
+// Docker, Kubernetes and local networks give end in no public suffix.
+func isPublic(host string) bool {
+	if _, err := netip.ParseAddr(host); err == nil || !strings.Contains(host, ".") {
+		return false
 	}
-	return !strings.Contains(host, ".") ||
-		strings.HasSuffix(host, ".localhost") || strings.HasSuffix(host, ".internal") || strings.HasSuffix(host, ".cluster.local")
+	suffix, icann := publicsuffix.PublicSuffix(host)
+	return icann || strings.Contains(suffix, ".") // as github.io does
 }

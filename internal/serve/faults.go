@@ -1,12 +1,14 @@
 package serve
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"net/http"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -15,7 +17,8 @@ import (
 
 // A faultList is the faults that were armed over HTTP.
 type faultList struct {
-	injector *faults.Injector
+	injector    *faults.Injector
+	checkTarget func(ctx context.Context, target string) error
 
 	mutex sync.Mutex
 	armed []faultRequest
@@ -29,6 +32,22 @@ type faultRequest struct {
 	For      duration    `json:"for,omitzero"`
 	Duration duration    `json:"duration,omitzero"`
 	Code     string      `json:"code,omitzero"`
+}
+
+func (r faultRequest) fault() (faults.Fault, error) {
+	f := faults.Fault{
+		Kind: r.Fault, Target: r.Target, Nth: r.Nth, Every: r.Every,
+		For: time.Duration(r.For), Duration: time.Duration(r.Duration), Code: r.Code,
+	}
+	switch {
+	case !slices.Contains(faults.WireKinds, f.Kind):
+		return f, fmt.Errorf("%q is not a fault that works over HTTP; these are: %v", f.Kind, faults.WireKinds)
+	case f.Duration != 0 && !f.Kind.Timed():
+		return f, fmt.Errorf(`%s takes no "duration"; "for" keeps it striking`, f.Kind)
+	case f.Code != "" && f.Kind != faults.BPMNError:
+		return f, fmt.Errorf(`%s takes no "code"`, f.Kind)
+	}
+	return f, f.Validate()
 }
 
 // A duration is written as in "1m30s".
@@ -47,15 +66,16 @@ func (l *faultList) add(w http.ResponseWriter, r *http.Request) error {
 	if err := readJSON(r, &f, `{"fault":"outage","target":"send-mail","duration":"30s"}`); err != nil {
 		return err
 	}
-	if !slices.Contains(faults.WireKinds, f.Fault) {
-		return fmt.Errorf("%q is not a fault that works over HTTP; these are: %v", f.Fault, faults.WireKinds)
+	fault, err := f.fault()
+	if err != nil {
+		return err
+	}
+	if err := l.checkTarget(r.Context(), f.Target); err != nil {
+		return err
 	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if err := l.injector.Add(faults.Fault{
-		Kind: f.Fault, Target: f.Target, Nth: f.Nth, Every: f.Every,
-		For: time.Duration(f.For), Duration: time.Duration(f.Duration), Code: f.Code,
-	}); err != nil {
+	if err := l.injector.Add(fault); err != nil {
 		return err
 	}
 	l.armed = append(l.armed, f)
@@ -94,6 +114,9 @@ func (l *faultList) pass(w http.ResponseWriter, r *http.Request) {
 	}
 	defer response.Body.Close()
 	maps.Copy(w.Header(), response.Header)
+	if response.ContentLength > 0 {
+		w.Header().Set("Content-Length", strconv.FormatInt(response.ContentLength, 10))
+	}
 	w.WriteHeader(response.StatusCode)
 	_, _ = io.Copy(w, response.Body) // a worker that has gone needs no answer
 }

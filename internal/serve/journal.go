@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -12,8 +13,11 @@ import (
 	"github.com/taskrig/taskrig/internal/wire"
 )
 
-// journalSize is how many of the latest events the live view can show.
-const journalSize = 20000
+// These bound the journal's memory.
+const (
+	journalSize = 20000 // the latest events
+	maxMessage  = 2000  // bytes of a worker's error message
+)
 
 // A journal notes the workers' traffic on its way to the engine, because
 // history knows nothing of deliveries, lost locks or error codes. It only
@@ -48,6 +52,9 @@ func (j *journal) Send(call *wire.Call) (*wire.Answer, error) {
 		return nil, err
 	}
 	e := entry{at: j.now(), op: call.Op, task: wire.Task{ID: call.TaskID}, fields: call.Fields, refusal: answer.Refusal}
+	if len(e.fields.ErrorMessage) > maxMessage {
+		e.fields.ErrorMessage = strings.ToValidUTF8(e.fields.ErrorMessage[:maxMessage], "") + "…"
+	}
 	if call.Op.Reports() || call.Op == wire.Unlock {
 		j.add(e)
 	}

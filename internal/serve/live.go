@@ -4,16 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/taskrig/taskrig/engine"
-	"github.com/taskrig/taskrig/engine/fake"
 	"github.com/taskrig/taskrig/internal/report"
 )
 
@@ -40,7 +35,7 @@ type snapshot struct {
 }
 
 func (s *snapshot) page(ctx context.Context) ([]byte, error) {
-	definitions, err := query[[]engine.ProcessDefinition](ctx, s.http, "/process-definition?latestVersion=true")
+	definitions, err := query[[]engine.ProcessDefinition](ctx, s.Server, "/process-definition?latestVersion=true")
 	if err != nil {
 		return nil, err
 	}
@@ -69,11 +64,11 @@ func (s *snapshot) page(ctx context.Context) ([]byte, error) {
 }
 
 func (s *snapshot) instances(ctx context.Context) ([]engine.HistoricInstance, error) {
-	instances, err := query[[]engine.HistoricInstance](ctx, s.http, "/history/process-instance?sortBy=startTime"+latest)
+	instances, err := query[[]engine.HistoricInstance](ctx, s.Server, "/history/process-instance?sortBy=startTime"+latest)
 	if err != nil {
 		return nil, err
 	}
-	incidents, err := query[[]engine.Incident](ctx, s.http, "/incident?sortBy=incidentTimestamp"+latest)
+	incidents, err := query[[]engine.Incident](ctx, s.Server, "/incident?sortBy=incidentTimestamp"+latest)
 	if err != nil {
 		return nil, err
 	}
@@ -97,10 +92,13 @@ func (s *snapshot) source(ctx context.Context, definitionID string) (report.Sour
 	if source, ok := s.sources[definitionID]; ok {
 		return source, nil
 	}
-	definition, definitionErr := query[engine.ProcessDefinition](ctx, s.http, "/process-definition/"+url.PathEscape(definitionID))
-	xml, xmlErr := s.client.DefinitionXML(ctx, definitionID)
-	s.sources[definitionID] = report.Source{Name: definition.Resource, XML: []byte(xml)}
-	return s.sources[definitionID], errors.Join(definitionErr, xmlErr)
+	definition, err := query[engine.ProcessDefinition](ctx, s.Server, "/process-definition/"+url.PathEscape(definitionID))
+	if err != nil {
+		return report.Source{}, err
+	}
+	file, err := s.modelOf(ctx, definition)
+	s.sources[definitionID] = report.Source{Name: file.Path, XML: file.Data}
+	return s.sources[definitionID], err
 }
 
 func (s *snapshot) scenario(ctx context.Context, historic engine.HistoricInstance, timeline []report.Event) (report.Scenario, error) {
@@ -112,22 +110,4 @@ func (s *snapshot) scenario(ctx context.Context, historic engine.HistoricInstanc
 		Name: name, Models: []report.Source{source}, Instances: []report.Instance{instance},
 		Timeline: append([]report.Event{start}, timeline...),
 	}, errors.Join(sourceErr, instanceErr)
-}
-
-// query asks for what engine.Client has no call for.
-func query[T any](ctx context.Context, client *http.Client, path string) (answer T, err error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, fake.URL+path, nil)
-	if err != nil {
-		return answer, err
-	}
-	response, err := client.Do(request)
-	if err != nil {
-		return answer, err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return answer, fmt.Errorf("GET %s: %s", path, response.Status)
-	}
-	err = json.UnmarshalRead(response.Body, &answer, jsontext.AllowInvalidUTF8(true))
-	return answer, err
 }

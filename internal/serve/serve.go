@@ -5,6 +5,7 @@ package serve
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log"
 	"net"
 	"net/http"
@@ -28,8 +29,7 @@ type Config struct {
 type Server struct {
 	config   Config
 	engine   *fake.Engine
-	http     *http.Client // reaches the engine past the faults
-	client   *engine.Client
+	client   *engine.Client // reaches the engine past the faults
 	journal  *journal
 	faults   *faultList
 	controls http.Handler
@@ -44,10 +44,9 @@ func New(config Config) *Server {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	s := &Server{config: config, engine: fake.New(options...), stop: stop}
-	s.http = &http.Client{Transport: s.engine}
-	s.client = engine.NewClient(fake.URL, engine.HTTPClient(s.http))
+	s.client = engine.NewClient(fake.URL, engine.HTTPClient(&http.Client{Transport: s.engine}))
 	s.journal = newJournal(wire.Engine{RoundTripper: s.engine}, s.engine.Now, config.Log)
-	s.faults = &faultList{injector: faults.New(ctx, s.journal, s.journal)}
+	s.faults = &faultList{injector: faults.New(ctx, s.journal, s.journal), checkTarget: s.checkTarget}
 	s.controls = s.routes()
 	return s
 }
@@ -61,25 +60,37 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("POST /taskrig/faults", control(s.faults.add))
 	mux.Handle("DELETE /taskrig/faults", control(s.faults.clear))
 	mux.Handle("PUT /taskrig/stubs/{name...}", control(s.putStub))
+	mux.HandleFunc("/", listRoutes)
 	return mux
+}
+
+func listRoutes(w http.ResponseWriter, r *http.Request) {
+	refuse(w, http.StatusNotFound, fmt.Errorf("there is no %s %s. Camunda's REST API is under /engine-rest; the rest is "+
+		"GET /taskrig/, PUT /taskrig/clock, POST, GET or DELETE /taskrig/faults, and PUT /taskrig/stubs/{name}", r.Method, r.URL.EscapedPath()))
 }
 
 // ServeHTTP answers Camunda's REST API under /engine-rest, and the controls.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err := admit(r, s.config.Hosts); err != nil {
+		s.config.Log.Print("refused a request: ", err) // many clients show no more than the status
 		refuse(w, http.StatusForbidden, err)
 		return
 	}
 	switch {
 	case !strings.HasPrefix(r.URL.Path, "/engine-rest"):
 		s.controls.ServeHTTP(w, r)
-	case r.Method == http.MethodPost && strings.HasPrefix(r.URL.Path, "/engine-rest/external-task/"):
+	case isWorkersCall(r):
 		s.faults.pass(w, r)
 	default:
 		// A File variable may hold a page, which must not run with this origin.
 		w.Header().Set("Content-Security-Policy", "sandbox")
 		s.engine.ServeHTTP(w, r)
 	}
+}
+
+func isWorkersCall(r *http.Request) bool {
+	path := strings.TrimPrefix(strings.TrimPrefix(r.URL.Path, "/engine-rest"), "/engine/default")
+	return r.Method == http.MethodPost && strings.HasPrefix(path, "/external-task/") && path != "/external-task/count"
 }
 
 // Serve answers on the listener until ctx ends, and then closes the server.

@@ -12,6 +12,7 @@ import (
 
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gbytes"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/internal/bpmnfile"
@@ -113,7 +114,7 @@ func TestStubsSetVariablesThrowAndFail(t *testing.T) {
 
 	r.Expect(r.start(`{"bpmnError":"declined"}`).Ended).To(BeTrue())
 
-	r.Expect(r.server.Stubs([]byte("\ufeff" + `{"rate":{"error":"no rating today"}}`))).To(Succeed())
+	r.Expect(r.server.InstallStubs([]byte("\ufeff" + `{"rate":{"error":"no rating today"}}`))).To(Succeed())
 	_, err = r.client.Start(t.Context(), engine.Start{Key: "loan"})
 	r.Expect(err).To(MatchError(ContainSubstring("no rating today")))
 }
@@ -127,11 +128,40 @@ func TestBadControlsSayWhatIsWrong(t *testing.T) {
 		{"POST", "/taskrig/faults", `{"fault":"outtage","target":"pay-out"}`, "outage"},
 		{"POST", "/taskrig/faults", `{"fault":"outage","target":"pay-out"}`, "needs a duration"},
 		{"POST", "/taskrig/faults", `{"fault":"slow","target":"pay-out","duration":"soon"}`, "soon"},
+		{"POST", "/taskrig/faults", `{"fault":"panic","target":"pay-uot"}`, `did you mean \"pay-out\"`},
+		{"POST", "/taskrig/faults", `{"fault":"panic","target":"rate"}`, "no external task has the topic or id"},
+		{"POST", "/taskrig/faults", `{"fault":"panic"}`, "needs a topic"},
+		{"POST", "/taskrig/faults", `{"fault":"panic","target":"pay","duration":"1m"}`, "keeps it striking"},
+		{"POST", "/taskrig/faults", `{"fault":"conflict","target":"pay","code":"declined"}`, "takes no"},
 		{"POST", "/taskrig/faults", ``, "send JSON such as"},
 	} {
 		r.Expect(r.call(c[0], c[1], c[2])).To(And(HaveHTTPStatus(400), HaveHTTPBody(ContainSubstring(c[3]))), c[2])
 	}
 	r.Expect(r.call("GET", "/taskrig/faults", "")).To(HaveHTTPBody("[]"))
+	r.Expect(r.call("POST", "/external-task/fetchAndLock", "{}")).To(And(HaveHTTPStatus(404), HaveHTTPBody(ContainSubstring("under /engine-rest"))))
+	r.Expect(r.call("GET", "/taskrig", "")).To(HaveHTTPHeaderWithValue("Location", "/taskrig/"))
+}
+
+func TestAModelDeployedOverRESTIsReadInItsEncoding(t *testing.T) {
+	r := newRig(t)
+	saved, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(`<?xml version="1.0" encoding="UTF-16"?>
+		<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:c="http://camunda.org/schema/1.0/bpmn" targetNamespace="t">
+		<process id="audit" name="Prüfung" isExecutable="true" c:historyTimeToLive="1"><startEvent id="start"/>
+		<serviceTask id="Audit" c:type="external" c:topic="prüfen"/></process></definitions>`)
+	r.Expect(err).NotTo(HaveOccurred())
+	const fault = `{"fault":"panic","target":"prüfen"}`
+	r.Expect(r.call("POST", "/taskrig/faults", fault)).To(HaveHTTPStatus(400))
+	r.Expect(r.client.Deploy(t.Context(), engine.Deployment{Resources: []engine.Resource{{Name: "audit.bpmn", Content: []byte(saved)}}})).NotTo(BeZero())
+	r.Expect(r.call("POST", "/taskrig/faults", fault)).To(HaveHTTPStatus(204))
+	r.Expect(r.call("GET", "/taskrig/", "")).To(HaveHTTPBody(ContainSubstring(`"title":"Prüfung"`)))
+}
+
+func TestFaultsReachAWorkerThatNamesTheEngine(t *testing.T) {
+	r := newRig(t)
+	r.client = engine.NewClient("http://localhost/engine-rest/engine/default", engine.HTTPClient(&http.Client{Transport: r}))
+	r.Expect(r.call("POST", "/taskrig/faults", `{"fault":"conflict","target":"pay"}`)).To(HaveHTTPStatus(204))
+	r.start("{}")
+	r.Expect(r.complete(r.fetch())).To(MatchError(engine.ErrConflict))
 }
 
 func TestFaultsReachAWorkerOnASocket(t *testing.T) {
@@ -161,7 +191,7 @@ func TestTheLiveViewTellsAnInstancesStory(t *testing.T) {
 	r.Expect(r.call("GET", "/taskrig/", "")).To(And(HaveHTTPStatus(200), HaveHTTPBody(And(
 		ContainSubstring(`"name":"loan loan \u003c1\u003e"`),
 		MatchRegexp(`"delivered".*"lock-expired".*"delivered".*"incident".*"no funds"`),
-		ContainSubstring(`"incidents":["pay"],"variables":{"grade":"null","note":"\"\u003c/script\u003e\""}`),
+		ContainSubstring(`"incidents":[{"element":"pay","message":"no funds"}],"variables":{"grade":"null","note":"\"\u003c/script\u003e\""}`),
 		ContainSubstring(`"elements":["start","rate","pay"],"waiting":["pay"],"flows":["toRate","toPay"]`),
 	))))
 }
@@ -174,10 +204,14 @@ func TestWebPagesAreKeptOut(t *testing.T) {
 	}
 	for host, status := range map[string]int{
 		"localhost:8080": 200, "[::1]:8080": 200, "camunda:8080": 200, "host.docker.internal": 200, "ci.example.org:8080": 200,
+		"camunda.default": 200, "camunda.ci.svc:8080": 200, "camunda.ci.svc.cluster.local": 200, "taskrig.shop_default": 200, "laptop.lan": 200,
+		"host.testcontainers.internal": 200, "app.localhost": 200, "172.17.0.1:8080": 200,
+		"someone.github.io": 403, "x.amazonaws.com": 403, "example.co.za": 403, "example.ck": 403, "EXAMPLE.DEV": 403,
 		"example.org:8080": 403, "localhost.example.org": 403, "127.0.0.1.example.org.": 403,
 	} {
 		r.Expect(r.call("GET", "/engine-rest/version", "", "Host", host)).To(HaveHTTPStatus(status), host)
 	}
+	r.Expect(r.log).To(gbytes.Say("--allow-host"))
 	r.Expect(r.call("GET", "/engine-rest/version", "")).To(HaveHTTPHeaderWithValue("Content-Security-Policy", "sandbox"))
 }
 

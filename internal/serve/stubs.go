@@ -1,13 +1,16 @@
 package serve
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/engine/fake"
@@ -23,19 +26,21 @@ type stub struct {
 	Error     string                    `json:"error"`     // the failure's message, or the BPMN error's
 }
 
-// Stubs installs the stubs of a JSON object whose keys are their names.
-func (s *Server) Stubs(document []byte) error {
-	document = bytes.TrimPrefix(document, []byte("\ufeff")) // as Windows editors save it
+// InstallStubs installs the stubs of a JSON object whose keys are their names.
+func (s *Server) InstallStubs(document []byte) error {
+	document, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), document) // as Windows saves it
+	if err != nil {
+		return err
+	}
 	var stubs map[string]stub
 	if err := json.Unmarshal(document, &stubs, json.RejectUnknownMembers(true)); err != nil {
 		return fmt.Errorf("%w; a stub is one of %s", err, stubExample)
 	}
-	for name, answer := range stubs {
-		if err := s.install(name, answer); err != nil {
-			return err
-		}
+	var problems []error
+	for _, name := range slices.Sorted(maps.Keys(stubs)) {
+		problems = append(problems, s.install(name, stubs[name]))
 	}
-	return nil
+	return errors.Join(problems...)
 }
 
 func (s *Server) putStub(w http.ResponseWriter, r *http.Request) error {
@@ -54,9 +59,9 @@ func (s *Server) install(name string, answer stub) error {
 	if name == "" {
 		return errors.New("a stub needs a name: an element's id or name, or a class, bean, decision or process key")
 	}
-	variables := map[string]any{}
-	for variable, raw := range answer.Variables {
-		value, err := variableValue(raw)
+	names, variables := slices.Sorted(maps.Keys(answer.Variables)), map[string]engine.Value{}
+	for _, variable := range names {
+		value, err := variableValue(answer.Variables[variable])
 		if err != nil {
 			return fmt.Errorf("stub %q, variable %q: %w", name, variable, err)
 		}
@@ -68,8 +73,8 @@ func (s *Server) install(name string, answer stub) error {
 	}
 	s.engine.Stub(name, func(call *fake.Call) error {
 		call.Return(result)
-		for variable, value := range variables {
-			call.Set(variable, value)
+		for _, variable := range names { // in one order, since each write can fire a conditional event
+			call.Set(variable, variables[variable])
 		}
 		switch {
 		case answer.BPMNError != "":

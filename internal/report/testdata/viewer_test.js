@@ -58,7 +58,7 @@ async function report() {
   expect("matrix", texts(".matrix th, .matrix .cell"), ["", "Charge <img src=x onerror=alert(1)>charge", "outage", "completed", hostile, "✗ LOOP ↻2"]);
 
   await follow(".cell.bad");
-  expect("users' text", texts("h1, pre, .verbatim"), Array(4).fill(hostile));
+  expect("users' text", texts("h1, pre, .verbatim"), Array(5).fill(hostile));
   expect("time", texts(".time"), ["+1h 30m"]);
   expect("path", [ids(".good"), ids(".bad")], [["start", "toCharge"], ["charge"]]);
 }

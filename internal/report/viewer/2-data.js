@@ -1,17 +1,27 @@
 /** Indexes the page's records. Ids are users' text, so they key Maps and never objects. */
 function load(text) {
   const data = { live: false, suites: new Map(), models: new Map(), sweeps: new Map(), scenarios: new Map() };
-  // A process that was killed may have left an unfinished line.
-  for (const record of text.split("\n").filter((line) => line.endsWith("}}")).map((line) => JSON.parse(line))) {
+  for (const record of text.split("\n").flatMap(parsed)) {
     data.live = record.suite === "live";
     if (record.start) data.suites.set(record.suite, record.start);
     if (record.model && !data.models.has(record.model.id)) data.models.set(record.model.id, indexModel(record.model));
     if (record.scenario) addScenario(data, record.suite, record.scenario);
   }
-  const byTitle = (map) => new Map([...map].sort(([, a], [, b]) => a.title.localeCompare(b.title)));
+  for (const namesakes of Map.groupBy(data.models.values(), (model) => model.title).values()) {
+    namesakes.sort((a, b) => b.instances.length - a.instances.length).slice(1).forEach((model, i) => (model.title += ` (${i + 2})`));
+  }
+  const byTitle = (map) => new Map([...map].sort(([, a], [, b]) => a.title.localeCompare(b.title, undefined, { numeric: true })));
   Object.assign(data, { models: byTitle(data.models), sweeps: byTitle(data.sweeps) });
   data.failed = [...data.scenarios.values()].filter((scenario) => scenario.failed);
   return data;
+}
+
+function parsed(line) {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return []; // a process that was killed left it unfinished
+  }
 }
 
 function indexModel(model) {
@@ -40,6 +50,8 @@ function addScenario(data, suite, scenario) {
   scenario.key = data.live ? scenario.instances[0].id : String(data.scenarios.size + 1);
   data.scenarios.set(scenario.key, scenario);
   for (const instance of scenario.instances) {
+    instance.incidents ??= [];
+    instance.stuck = instance.incidents.map((incident) => incident.element);
     const model = data.models.get(instance.model);
     if (!model) continue;
     model.instances.push(instance);

@@ -12,12 +12,13 @@ function tally(instances, field) {
 
 /** Paints a suite's coverage or, in the live view, where instances are. */
 function modelPaint(model) {
-  const [waiting, incidents] = ["waiting", "incidents"].map((field) => tally(data.live ? model.instances : [], field));
+  const [waiting, incidents] = ["waiting", "stuck"].map((field) => tally(data.live ? model.instances : [], field));
   return (id) => {
     const target = model.targets.get(id);
     if (!target) return;
     const tip = `${id}: ${counted(target.scenarios.size, runNoun())}`;
-    if (incidents.has(id)) return { tone: "bad", badge: counted(incidents.get(id), "incident"), tip };
+    const stuck = [target, ...(target.inside ?? [])].reduce((sum, item) => sum + (incidents.get(item.id) ?? 0), 0);
+    if (stuck) return { tone: "bad", badge: counted(stuck, "incident"), tip };
     if (waiting.has(id)) return { tone: "waiting", badge: number(waiting.get(id)), tip };
     if (!target.scenarios.size) return { tone: data.live ? "idle" : "missed", tip };
     if (!data.live && target.inside) {

@@ -1,4 +1,4 @@
-const stateOf = (instance) => (instance.incidents?.length ? "incident" : instance.state.toLowerCase().replace("_", " "));
+const stateOf = (instance) => (instance.incidents.length ? "incident" : instance.state.toLowerCase().replace("_", " "));
 
 function verdict(scenario) {
   if (!data.live) return scenario.failed ? chip("bad", "failed") : chip("good", "passed");
@@ -6,10 +6,12 @@ function verdict(scenario) {
   return chip({ incident: "bad", active: "waiting", completed: "good" }[state] ?? "idle", state);
 }
 
-function scenarioTable(scenarios, pageSize) {
+function scenarioTable(scenarios, pageSize, withinSweep) {
   return table(["", data.live ? "Instance" : "Scenario", data.live ? "Waits at" : "Ending", data.live ? "Last event" : "Virtual time"], scenarios, (scenario) => row(
     verdict(scenario),
-    [h("a", { href: address("scenario", scenario.key) }, scenario.name), scenario.failure && h(".excerpt", null, scenario.failure.trim().split("\n", 1))],
+    [h("a", { href: address("scenario", scenario.key) }, scenario.name),
+      scenario.case && !withinSweep && h("span.muted", null, ` in ${scenario.case.sweep}`),
+      scenario.failure && h(".excerpt", null, scenario.failure.trim().split("\n", 1))],
     data.live ? scenario.instances[0].waiting?.join(", ") : scenario.case?.ending ?? [...new Set(scenario.instances.map(stateOf))].join(", "),
     duration(scenario.timeline.at(-1)?.at ?? 0),
   ), pageSize);
@@ -23,7 +25,7 @@ function scenariosPage(modelID, targetID, mode) {
   const all = [...(target?.modes.get(mode) ?? target?.scenarios ?? data.scenarios.values())].sort((a, b) => !a.failed - !b.failed);
   const results = h("");
   const searchText = (scenario) => (scenario.searchText ??=
-    [scenario.name, scenario.suite, scenario.case?.ending, verdict(scenario).textContent, ...new Set(scenario.instances.map((i) => `${i.process} ${stateOf(i)}`))].join(" ").toLowerCase());
+    [scenario.name, scenario.suite, scenario.case?.sweep, scenario.case?.ending, verdict(scenario).textContent, ...new Set(scenario.instances.map((i) => `${i.process} ${stateOf(i)}`))].join(" ").toLowerCase());
   function search() {
     const words = query.toLowerCase().split(/\s+/).filter(Boolean);
     const found = all.filter((scenario) => words.every((word) => searchText(scenario).includes(word)));
@@ -44,7 +46,7 @@ function pathPaint(model, instance) {
   return (id) => {
     if (!model.targets.has(id)) return;
     const badge = visits.has(id) && `${number(visits.get(id))}×`;
-    if ([model.targets.get(id), ...(model.targets.get(id).inside ?? [])].some((target) => instance.incidents?.includes(target.id))) {
+    if ([model.targets.get(id), ...(model.targets.get(id).inside ?? [])].some((target) => instance.stuck.includes(target.id))) {
       return { tone: "bad", badge: "incident", tip: id };
     }
     if (instance.waiting?.includes(id)) return { tone: "waiting", badge, tip: id };
@@ -88,6 +90,8 @@ function scenarioPage(key, position = 0) {
     scenario.case?.rerun && !scenario.failure && h("pre.card.command", { title: "Runs this case alone" }, scenario.case.rerun),
     scenario.instances.length > 1 && instancePicker(scenario, instance),
     drawn,
+    instance?.incidents.length > 0 && section("Open incidents", table(["Element", "Message"], instance.incidents, ({ element, message }) =>
+      row(h("button.link", { onclick: () => drawn?.reveal(element) }, element), h("span.verbatim", null, message)))),
     scenario.timeline.length > 0 && section("Timeline", timeline(scenario, Number(position), (id) => drawn?.reveal(id))),
     variables.length > 0 && section("Variables", table(["Name", "Value"], variables, ([name, value]) => row(code(name), h("span.verbatim", null, value)))),
   ];

@@ -35,7 +35,7 @@ function sweepPage(key) {
   return [
     h("header", null, h("h1", null, sweep.title), h("p.detail.muted", null, sweepSummary(sweep),
       `${counted(sweep.cases.length, "case")}. A cell tells how a task ended under a fault; ↻ counts repeated side effects.`)),
-    findings.length > 0 && section("Findings", scenarioTable(findings, 10)),
+    findings.length > 0 && section("Findings", scenarioTable(findings, 10, true)),
     section("Matrix", matrix(sweep)),
   ];
 }

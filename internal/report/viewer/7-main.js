@@ -1,6 +1,6 @@
 function overviewPage() {
   const [models, sweeps, scenarios] = [data.models, data.sweeps, data.scenarios].map((map) => [...map.values()]);
-  const troubled = data.live ? scenarios.filter((scenario) => scenario.instances[0].incidents?.length) : data.failed;
+  const troubled = data.live ? scenarios.filter((scenario) => scenario.instances[0].incidents.length) : data.failed;
   const trouble = data.live ? "with an incident" : "failed";
   const suites = [...data.suites.values()].map(({ name, time }) => `${name}, ${new Date(time).toLocaleString()}`);
   return [
@@ -41,6 +41,7 @@ function render() {
 
 /** Redraws the live view when the engine's state has changed, unless the user is typing. */
 async function follow() {
+  if (document.hidden) return setTimeout(follow, 2000);
   try {
     const page = new DOMParser().parseFromString(await (await fetch(location.pathname)).text(), "text/html");
     const latest = page.getElementById("records").textContent;
