@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/taskrig/taskrig/engine"
-	"github.com/taskrig/taskrig/scenarios/internal/catalog"
+	"github.com/taskrig/taskrig/internal/suggest"
 	"github.com/taskrig/taskrig/worker"
 )
 
@@ -132,5 +132,5 @@ func (c *crew) whyNot(topic string) string {
 	if len(handled) == 0 {
 		return fmt.Sprintf(": no worker handles the topic %q", topic)
 	}
-	return fmt.Sprintf(": no worker handles the topic %q, only %s", topic, catalog.Quoted(handled, ", "))
+	return fmt.Sprintf(": no worker handles the topic %q, only %s", topic, suggest.Quoted(handled, ", "))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taskrig/taskrig/internal/suggest"
 	"github.com/taskrig/taskrig/internal/timeline"
 	"github.com/taskrig/taskrig/scenarios/internal/catalog"
 )
@@ -117,7 +118,7 @@ func loopFinding(task timeline.Task) finding {
 func (s *Scenario) vanishFinding(ctx context.Context, throw catalog.Throw) finding {
 	remedy := "Catch it with an error boundary event or event subprocess, or report a failure instead."
 	if catchers, _ := s.models.Catchers(ctx, throw.Place); len(catchers) > 0 {
-		remedy = fmt.Sprintf("The model catches only %s there. ", catalog.Quoted(catchers.Codes(), " and ")) + remedy
+		remedy = fmt.Sprintf("The model catches only %s there. ", suggest.Quoted(catchers.Codes(), " and ")) + remedy
 	}
 	return finding{vanished, throw.Place, fmt.Sprintf(
 		"nothing caught %s from %s, so the engine silently ended the token", throw.Describe(), throw.Element), remedy}

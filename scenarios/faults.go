@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/taskrig/taskrig/internal/faults"
-	"github.com/taskrig/taskrig/scenarios/internal/catalog"
+	"github.com/taskrig/taskrig/internal/suggest"
 )
 
 // A Fault is something that goes wrong on purpose. Its target is a topic or an
@@ -41,7 +41,7 @@ func (s *Scenario) explainUnstruck(f faults.Fault) error {
 	case f.Point != "" && len(points) == 0:
 		why = "no fault point was reached; FaultPoint and FaultTransport need the handler's context"
 	case f.Point != "":
-		why = "no such call was made" + catalog.Suggest(f.Point, points)
+		why = "no such call was made" + suggest.Near(f.Point, points)
 	case f.Kind == faults.HandlerError && s.crew.foreign:
 		why += ", or it went to a foreign worker, whose handler can only be failed at a FaultPoint"
 	}
@@ -81,8 +81,8 @@ func timed(kind faults.Kind, target string, d time.Duration) Fault {
 // HandlerError returns an error in place of the handler.
 func HandlerError(target string) Fault { return aimed(faults.HandlerError, target) }
 
-// Panic panics in place of the handler.
-func Panic(target string) Fault { return aimed(faults.Panic, target) }
+// HandlerPanic panics in place of the handler.
+func HandlerPanic(target string) Fault { return aimed(faults.Panic, target) }
 
 // Hang blocks in place of the handler, until 30 seconds after its context has ended.
 func Hang(target string) Fault { return aimed(faults.Hang, target) }

@@ -38,8 +38,8 @@ func TestEachFaultOnOurWorkerAndOnABareOne(t *testing.T) {
 		{scenarios.HandlerError(at), done(2, 1), done(2, 1)},
 		{scenarios.HandlerError("SendMail").Always(), incident(4, 0, "injected"), incident(3, 0, "injected")},
 		{scenarios.HandlerError(at).For(90 * time.Second), done(2, 1), done(3, 1)},
-		{scenarios.Panic(at), done(2, 1), done(2, 1)},
-		{scenarios.Panic(at).Always(), incident(4, 0, "panic"), outcome{scenarios.BeLooping("SendMail"), 46, 0}},
+		{scenarios.HandlerPanic(at), done(2, 1), done(2, 1)},
+		{scenarios.HandlerPanic(at).Always(), incident(4, 0, "panic"), outcome{scenarios.BeLooping("SendMail"), 46, 0}},
 		{scenarios.Hang(at), done(2, 1), stuck},
 		{scenarios.Slow(at, 2*time.Minute), done(1, 1), done(1, 1)},
 		{scenarios.BPMNError(at, "unknown-recipient"), outcome{caught, 1, 0}, outcome{caught, 1, 1}},
@@ -142,7 +142,7 @@ func TestHTTPDependencies(t *testing.T) {
 
 func TestAFaultThatCannotStrikeFails(t *testing.T) {
 	for want, fault := range map[string]scenarios.Fault{
-		`did you mean "send-mail"`:    scenarios.Panic("send-mial"),
+		`did you mean "send-mail"`:    scenarios.HandlerPanic("send-mial"),
 		`did you mean "smtp"?`:        scenarios.DependencyError("smpt"),
 		"no such delivery got that":   scenarios.Conflict("SendMail").On(2),
 		"deliveries count from 1":     scenarios.Conflict("SendMail").On(0),

@@ -14,7 +14,7 @@ import (
 
 // Go runs a foreign worker, one built on [Scenario.Client] or
 // [Scenario.HTTPClient], from the next step until ctx ends with the scenario.
-// Steps wait until it is idle. If a [Panic] fault kills it, it is started again.
+// Steps wait until it is idle. If a [HandlerPanic] fault kills it, it is started again.
 //
 // All of it runs on the virtual clock, with the limits of [HandlersInside].
 func (s *Scenario) Go(run func(ctx context.Context)) {

@@ -42,9 +42,23 @@ func (p *Instance) String() string { return p.process.ID + " " + p.id }
 // GomegaString keeps Gomega from printing the whole scenario.
 func (p *Instance) GomegaString() string { return p.String() }
 
-// element returns the element with this id, which must be of the kind that fits.
-func (p *Instance) element(id, kind string, fits func(*bpmn.Element) bool) error {
+// lookUp returns the element with this id, or an error that says where to find it.
+func (p *Instance) lookUp(id string) (*bpmn.Element, error) {
 	e, err := catalog.Element(p.process, id)
+	if err == nil {
+		return e, nil
+	}
+	for other := range p.s.models.Processes {
+		if other.ID != p.process.ID && other.ID != id && other.Element(id) != nil {
+			return nil, fmt.Errorf("%s is in the process %s; if this one calls that, follow it with p.Called(callActivity)", id, other.ID)
+		}
+	}
+	return nil, err
+}
+
+// element checks that the id is that of an element of the kind that fits.
+func (p *Instance) element(id, kind string, fits func(*bpmn.Element) bool) error {
+	e, err := p.lookUp(id)
 	if err == nil && !fits(e) {
 		return fmt.Errorf("the %v %s is not %s", e.Kind, id, kind)
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"github.com/taskrig/taskrig/engine"
-	"github.com/taskrig/taskrig/scenarios/internal/catalog"
 )
 
 // HaveCompleted succeeds if the instance ran to its end. The engine counts a
@@ -74,7 +73,7 @@ func (p *Instance) has(elements []string) error {
 		return errors.New("name at least one element")
 	}
 	for _, id := range elements {
-		if _, err := catalog.Element(p.process, id); err != nil {
+		if _, err := p.lookUp(id); err != nil {
 			return err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/internal/bpmn"
+	"github.com/taskrig/taskrig/internal/suggest"
 	"github.com/taskrig/taskrig/internal/timeline"
 	"github.com/taskrig/taskrig/scenarios/internal/catalog"
 )
@@ -99,7 +100,7 @@ func raisedInWords(codes []string) string {
 	if len(codes) == 0 {
 		return "no worker raised any there"
 	}
-	return "a worker raised " + catalog.Quoted(codes, " and ")
+	return "a worker raised " + suggest.Quoted(codes, " and ")
 }
 
 // HaveCaught succeeds if a BPMN error with this code came out of an element,
@@ -107,9 +108,12 @@ func raisedInWords(codes []string) string {
 // external task, a stubbed task, a subprocess or a call activity.
 func HaveCaught(element, code string) types.GomegaMatcher {
 	return match(func(ctx context.Context, p *Instance) (verdict, error) {
-		e, err := catalog.Element(p.process, element)
+		e, err := p.lookUp(element)
 		if err != nil {
 			return verdict{}, err
+		}
+		if e.Trigger() == bpmn.Error && e.Host != nil {
+			return verdict{}, fmt.Errorf("that is the catching event; name the element that the error came out of, or write HavePassed(%q)", element)
 		}
 		codes := raised(p.s.log.TasksAt(p.id, element))
 		if slices.Contains(codes, code) {

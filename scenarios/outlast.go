@@ -28,6 +28,9 @@ const (
 // external task has ended or has an incident.
 func (tr *trial) outlast(journeys []*journey) {
 	s := tr.s
+	if journeys == nil && tr.struck() {
+		tr.stopTimerStarts()
+	}
 	patience := stuckAfter
 	for _, f := range tr.faults {
 		patience += f.Duration + f.For
@@ -63,6 +66,24 @@ func (tr *trial) outlast(journeys []*journey) {
 		if tr.insist(err); news {
 			lastNews, quietFrom = s.Now(), s.Now()
 		}
+	}
+}
+
+// stopTimerStarts keeps new instances from arriving all the while a fault is waited out.
+func (tr *trial) stopTimerStarts() {
+	s, ctx := tr.s, context.Background()
+	for e := range s.models.Elements {
+		if e.Kind != bpmn.StartEvent || e.Trigger() != bpmn.Timer || e.Parent != e.Process.Root {
+			continue
+		}
+		jobs, err := s.engine.Jobs(ctx, engine.Filter{})
+		tr.insist(err)
+		for _, job := range jobs {
+			if job.ProcessInstanceID == "" && s.models.Deployed(job.ProcessDefinitionID) != nil {
+				tr.insist(s.engine.DeleteJob(ctx, job.ID))
+			}
+		}
+		return
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/taskrig/taskrig/internal/backend"
 	"github.com/taskrig/taskrig/internal/bubble"
 	"github.com/taskrig/taskrig/internal/faults"
+	"github.com/taskrig/taskrig/internal/suggest"
 	"github.com/taskrig/taskrig/internal/timeline"
 	"github.com/taskrig/taskrig/internal/wire"
 	"github.com/taskrig/taskrig/scenarios/internal/catalog"
@@ -59,6 +60,7 @@ type Scenario struct {
 	mu          sync.Mutex
 	expected    map[expectation]bool
 	invariants  []invariant
+	stubs       []string
 	failedStubs []catalog.Place // without their definitions
 	closed      bool
 	unclosed    *atomic.Pointer[Scenario]
@@ -112,11 +114,11 @@ func (s *Scenario) open(limits timeline.Limits) (err error) {
 func (s *Scenario) deploy() error {
 	for _, d := range s.config.deployments {
 		files, err := catalog.Load(d.fsys, d.patterns)
-		if err == nil {
-			err = s.models.Deploy(context.Background(), files)
-		}
 		if err != nil {
-			return fmt.Errorf("cannot deploy %s: %w", catalog.Quoted(d.patterns, ", "), plain(err))
+			return fmt.Errorf("cannot deploy: %w", err)
+		}
+		if err := s.models.Deploy(context.Background(), files); err != nil {
+			return fmt.Errorf("cannot deploy %s: %w", suggest.Quoted(d.patterns, ", "), plain(err))
 		}
 	}
 	return nil

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/taskrig/taskrig/engine"
-	"github.com/taskrig/taskrig/scenarios/internal/catalog"
+	"github.com/taskrig/taskrig/internal/suggest"
 )
 
 // This file reads an instance's state from the engine, for steps, matchers and the timeline.
@@ -67,7 +67,7 @@ func (p *Instance) incidents(ctx context.Context) ([]engine.Incident, error) {
 }
 
 func (p *Instance) incidentsAt(ctx context.Context, element string) ([]engine.Incident, error) {
-	if _, err := catalog.Element(p.process, element); err != nil {
+	if _, err := p.lookUp(element); err != nil {
 		return nil, err
 	}
 	incidents, err := p.incidents(ctx)
@@ -89,7 +89,7 @@ func (p *Instance) variable(ctx context.Context, name string) (value engine.Valu
 			others = append(others, record.Name)
 		}
 	}
-	return value, "it has no such variable" + catalog.Suggest(name, others), err
+	return value, "it has no such variable" + suggest.Near(name, others), err
 }
 
 // withContent fills in a File or Bytes, which the engine lists without their content.

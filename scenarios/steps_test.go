@@ -78,6 +78,13 @@ func TestCannedAnswersAndCalledInstances(t *testing.T) {
 	g.Expect(p).To(scenarios.BeWaitingAt("ShipByHand"))
 }
 
+func TestACannedAnswerWinsOverAHandler(t *testing.T) {
+	s := scenarios.New(t, mailModel)
+	s.Worker().Handle("send-mail", returning(errDown))
+	s.Answer("send-mail", engine.Vars{"mailId": 1})
+	NewWithT(t).Expect(writeMail(s)).To(scenarios.HaveVariable("mailId", 1))
+}
+
 func TestAnIncidentInACalledInstanceShowsAtTheCallActivity(t *testing.T) {
 	g, s := NewWithT(t), scenarios.New(t, orderModel)
 	s.Answer("book-carrier", nil)
@@ -170,6 +177,14 @@ func TestAMissingStubGivesTheLineToWrite(t *testing.T) {
 		"org.example.Score", `s.Stub("Score", func(call *fake.Call) error { return nil })`)
 }
 
+func TestMissingJavaScriptGivesTheImport(t *testing.T) {
+	mustSay(t, failureOf(func(s *scenarios.Scenario, _ Gomega) {
+		s.Stub("Skript", func(*fake.Call) error { return nil })
+		s.Start("p", nil)
+	}, onTheFake, definitions(process("p", `<scriptTask id="Script" scriptFormat="javascript"><script>1</script></scriptTask>`, "S>Script"))),
+		`engine/fake/javascript"`, `stubs only for "Skript"`)
+}
+
 func TestImpossibleStepsSayWhy(t *testing.T) {
 	for want, spec := range map[string]func(*scenarios.Scenario){
 		`no process "mial" is deployed; did you mean "mail"?`: func(s *scenarios.Scenario) { s.Start("mial", nil) },
@@ -182,6 +197,7 @@ func TestImpossibleStepsSayWhy(t *testing.T) {
 		"No process definition or execution matches":          func(s *scenarios.Scenario) { s.Message("paid", nil) },
 		`did you mean "recall"?`:                              func(s *scenarios.Scenario) { s.Signal("recal", nil) },
 		`did you mean "invoice"?`:                             func(s *scenarios.Scenario) { s.Answer("invoices", nil) },
+		"BookCarrier is in the process shipping":              func(s *scenarios.Scenario) { s.Message("ordered", nil).Retry("BookCarrier") },
 		"no timer is waiting":                                 func(s *scenarios.Scenario) { s.AdvanceToNextTimer() },
 		"only forwards":                                       func(s *scenarios.Scenario) { s.Advance(-time.Second) },
 		"it has started no instance":                          func(s *scenarios.Scenario) { s.Message("ordered", nil).Called("Ship") },

@@ -131,7 +131,7 @@ func (p *Instance) details(ctx context.Context) string {
 		case seen.Deliveries == 0 && !task.Suspended:
 			lines = append(lines, task.ActivityID+" has not been fetched"+p.s.crew.whyNot(task.TopicName))
 		case seen.State == timeline.Retrying && due > 0:
-			lines = append(lines, fmt.Sprintf("%s will be retried in %v", task.ActivityID, due))
+			lines = append(lines, fmt.Sprintf("%s will be retried in %v, which only s.Advance lets pass", task.ActivityID, due))
 		case seen.State == timeline.Locked && due > 0:
 			lines = append(lines, fmt.Sprintf("%s is locked by %s for another %v", task.ActivityID, task.WorkerID, due))
 		}

@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/engine/fake"
+	"github.com/taskrig/taskrig/internal/suggest"
 	"github.com/taskrig/taskrig/scenarios/internal/catalog"
+	"github.com/taskrig/taskrig/worker"
 )
 
 // Stub stands in for what the fake cannot run: a Java delegate or listener, a
@@ -24,9 +27,15 @@ func (s *Scenario) Stub(name string, run func(*fake.Call) error) {
 	if !onTheFake {
 		return
 	}
+	s.mu.Lock()
+	s.stubs = append(s.stubs, name)
+	s.mu.Unlock()
 	session.Stub(name, func(call *fake.Call) error {
 		s.tick()
 		err := s.runUserCode(context.Background(), "the stub", name, func(context.Context) error { return run(call) })
+		if code, thrown := worker.BPMNErrorCode(err); thrown {
+			s.trouble.add(fmt.Errorf("the stub of %q returned worker.BPMNError, which is for handlers; write fake.BPMNError(%q, message)", name, code))
+		}
 		if err != nil {
 			s.mu.Lock()
 			defer s.mu.Unlock()
@@ -58,8 +67,25 @@ func (s *Scenario) failedStubPlaces(ctx context.Context) ([]catalog.Throw, error
 // unsupported notes something that the fake cannot do as Camunda would.
 func (s *Scenario) unsupported(err error) {
 	if missing, ok := errors.AsType[*fake.MissingStubError](err); ok {
-		err = fmt.Errorf("the element %s needs %s, which the fake cannot run. Stand in for it:\n\n"+
-			"\ts.Stub(%q, func(call *fake.Call) error { return nil })", missing.ElementID, missing.Needs, missing.ElementID)
+		err = s.explainMissing(missing)
 	}
 	s.trouble.add(err)
+}
+
+func (s *Scenario) explainMissing(missing *fake.MissingStubError) error {
+	remedy := "The fake cannot run that. Stand in for it:"
+	switch needs := strings.ToLower(missing.Needs); {
+	case strings.HasPrefix(needs, "javascript"):
+		remedy = "Add to one of the suite's files:\n\n\timport _ \"github.com/taskrig/taskrig/engine/fake/javascript\"\n\nOr stand in for it:"
+	case strings.Contains(needs, "process"):
+		remedy = "Deploy its model too, or stand in for it:"
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var others string
+	if len(s.stubs) > 0 {
+		others = "\n\nThere are stubs only for " + suggest.Quoted(s.stubs, ", ") + "."
+	}
+	return fmt.Errorf("the element %s needs the %s. %s\n\n\ts.Stub(%[1]q, func(call *fake.Call) error { return nil })%[4]s",
+		missing.ElementID, missing.Needs, remedy, others)
 }

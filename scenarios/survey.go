@@ -11,8 +11,8 @@ import (
 
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/internal/faults"
+	"github.com/taskrig/taskrig/internal/suggest"
 	"github.com/taskrig/taskrig/internal/timeline"
-	"github.com/taskrig/taskrig/scenarios/internal/catalog"
 )
 
 // A survey is what a run without faults has shown: what there is to break.
@@ -178,7 +178,7 @@ func (v *survey) omit(names []string) error {
 	}
 	for _, name := range names {
 		if kind := name[:strings.IndexAny(name+"/", ":/")]; !slices.Contains(known, kind) {
-			return fmt.Errorf("scenarios.Without: there is no fault %q%s", kind, catalog.Suggest(kind, known))
+			return fmt.Errorf("scenarios.Without: there is no fault %q%s", kind, suggest.Near(kind, known))
 		}
 		v.probes = slices.DeleteFunc(v.probes, func(p probe) bool { return name == p.name() || name == p.Name() || name == string(p.Kind) })
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/taskrig/taskrig/internal/faults"
 	"github.com/taskrig/taskrig/internal/report"
+	"github.com/taskrig/taskrig/internal/suggest"
 	"github.com/taskrig/taskrig/internal/timeline"
-	"github.com/taskrig/taskrig/scenarios/internal/catalog"
 	"github.com/taskrig/taskrig/scenarios/internal/matrix"
 	"github.com/taskrig/taskrig/scenarios/internal/rerun"
 )
@@ -61,11 +61,15 @@ func Sweep(t T, body func(s *Scenario), options ...Option) []Case {
 	}
 	if findings := w.findings(cases); findings != "" {
 		t.Errorf("%s\n\n%s", findings, table)
+	} else if ginkgo, ok := t.(ginkgoT); ok { // which shows a log only with -ginkgo.v
+		ginkgo.AddReportEntryVisibilityAlways(allWell(len(cases)), table)
 	} else {
-		t.Logf("All %d cases of the sweep end well.\n\n%s", len(cases), table)
+		t.Logf("%s\n\n%s", allWell(len(cases)), table)
 	}
 	return cases
 }
+
+func allWell(cases int) string { return fmt.Sprintf("All %d cases of the sweep end well.", cases) }
 
 type sweep struct {
 	t      T
@@ -87,7 +91,7 @@ func chosen(probes []probe, only string) ([]probe, error) {
 	if i := slices.Index(names, only); i >= 0 {
 		return probes[i : i+1], nil
 	}
-	return nil, fmt.Errorf("%s is %q, and this sweep has no such case%s", caseVariable, only, catalog.Suggest(only, names))
+	return nil, fmt.Errorf("%s is %q, and this sweep has no such case%s", caseVariable, only, suggest.Near(only, names))
 }
 
 func (w *sweep) try(p probe, alone bool) Case {
@@ -98,6 +102,7 @@ func (w *sweep) try(p probe, alone bool) Case {
 	finished := false
 	defer func() {
 		if !finished {
+			w.t.Helper()
 			w.t.Logf("%s\n%s", strayAssertion(p.Fault), w.command(c))
 		}
 	}()
@@ -143,6 +148,7 @@ func (w *sweep) command(c Case) string {
 
 // ginkgoT is the part of GinkgoT() that adds to Ginkgo's report.
 type ginkgoT interface {
+	AddReportEntryVisibilityAlways(name string, args ...any)
 	AddReportEntryVisibilityFailureOrVerbose(name string, args ...any)
 }
 

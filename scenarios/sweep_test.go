@@ -144,6 +144,7 @@ func TestATimerThatKeepsMakingTasksIsNoLoop(t *testing.T) {
 	}, onTheFake, definitions(process("p",
 		`<startEvent id="S"><timerEventDefinition><timeCycle>R/PT1M</timeCycle></timerEventDefinition></startEvent>`+external("A"), "S>A")))
 	NewWithT(t).Expect(cases).To(ConsistOf(ending("incident")), r.failure())
+	NewWithT(t).Expect(r.log()).NotTo(ContainSubstring("p#2"))
 }
 
 func TestALongRetryCycleIsNoLoop(t *testing.T) {

@@ -33,7 +33,8 @@ func (s *Scenario) Worker(options ...worker.Option) *worker.Worker {
 }
 
 // Answer completes every task of a topic with these variables, in place of a
-// worker that the spec is not about. A later Answer replaces an earlier one.
+// worker that the spec is not about. It wins over a handler of [Scenario.Worker],
+// and a later Answer replaces an earlier one.
 func (s *Scenario) Answer(topic string, vars engine.Vars) {
 	s.t.Helper()
 	s.step(nil, func(context.Context) error {
@@ -58,14 +59,23 @@ func (s *Scenario) can(topic string, vars engine.Vars) {
 	if handled {
 		return
 	}
-	c.canned.Handle(topic, func(_ context.Context, task *worker.Task) error {
+	c.canned.Handle(topic, func(context.Context, *worker.Task) error { return nil })
+}
+
+// answering is every worker's outermost middleware, so that a canned answer wins over a handler.
+func (c *crew) answering(next worker.Handler) worker.Handler {
+	return func(ctx context.Context, task *worker.Task) error {
 		c.mu.Lock()
-		defer c.mu.Unlock()
-		for name, value := range c.answers[topic] {
+		vars, canned := c.answers[task.TopicName]
+		c.mu.Unlock()
+		if !canned {
+			return next(ctx, task)
+		}
+		for name, value := range vars {
 			task.Set(name, value)
 		}
 		return nil
-	})
+	}
 }
 
 const cannedWorker = "canned-answer"
@@ -83,6 +93,7 @@ func (s *Scenario) hire(id string, options []worker.Option) *worker.Worker {
 	// Every poll costs real time, so they are as long as the engine allows. The timeline stands in for the log.
 	defaults := []worker.Option{worker.ID(id), worker.LongPoll(30 * time.Minute), worker.Logger(silent)}
 	w := worker.New(client, append(defaults, options...)...)
+	w.Use(s.crew.answering)
 	h.Control = workerhook.Of(w)
 	s.crew.hired = append(s.crew.hired, h)
 	h.SetHooks(workerhook.Hooks{

@@ -26,7 +26,7 @@ var prepared sync.Map
 // Load reads the models that the patterns name, from fsys or, if it is nil, from disk.
 func Load(fsys fs.FS, patterns []string) ([]*File, error) {
 	if len(patterns) == 0 {
-		return nil, errors.New("name at least one file")
+		return nil, errors.New(`name at least one file, or "." for all`)
 	}
 	found, err := bpmnfile.Find(fsys, patterns...)
 	if err != nil {

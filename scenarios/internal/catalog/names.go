@@ -1,15 +1,12 @@
 package catalog
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/taskrig/taskrig/internal/bpmn"
+	"github.com/taskrig/taskrig/internal/suggest"
 )
 
 // Element returns a process's element, or an error that suggests what was meant.
@@ -31,7 +28,7 @@ func Element(process *bpmn.Process, id string) (*bpmn.Element, error) {
 		return nil, fmt.Errorf("%q is a sequence flow, which history does not record; name the element it leads to, %q",
 			id, process.Flow(id).Target.Inner().ID)
 	}
-	return nil, fmt.Errorf("the process %s has no element %q%s", process.ID, id, Suggest(id, ids))
+	return nil, fmt.Errorf("the process %s has no element %q%s", process.ID, id, suggest.Near(id, ids))
 }
 
 // CheckKey returns an error, with suggestions, unless a deployed file has the process.
@@ -46,7 +43,7 @@ func (c *Catalog) CheckKey(key string) error {
 	if len(keys) == 0 {
 		return fmt.Errorf("no process %q is deployed, nor any other; pass scenarios.Deploy(\"model.bpmn\") to scenarios.New", key)
 	}
-	return fmt.Errorf("no process %q is deployed%s", key, Suggest(key, keys))
+	return fmt.Errorf("no process %q is deployed%s", key, suggest.Near(key, keys))
 }
 
 // CheckTarget returns an error, with suggestions, unless name can be the topic
@@ -69,48 +66,9 @@ func (c *Catalog) CheckTarget(name string, ids bool) error {
 	case slices.Contains(names, name) || len(c.Files()) == 0:
 		return nil
 	case ids:
-		return fmt.Errorf("no external task has the topic or id %q%s", name, Suggest(name, names))
+		return fmt.Errorf("no external task has the topic or id %q%s", name, suggest.Near(name, names))
 	}
-	return fmt.Errorf("no external task has the topic %q%s", name, Suggest(name, names))
-}
-
-// Suggest ends a sentence about an unknown name with the known ones that are
-// near it or, failing that, the nearest few.
-func Suggest(name string, known []string) string {
-	distance := func(other string) int {
-		a, b := strings.ToLower(name), strings.ToLower(other)
-		if len(a) > 3 && strings.Contains(b, a) {
-			return 2
-		}
-		return levenshtein.ComputeDistance(a, b)
-	}
-	known = slices.Compact(slices.Sorted(slices.Values(known)))
-	slices.SortStableFunc(known, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
-	near := 0
-	for near < min(len(known), 3) && distance(known[near]) <= max(2, len(name)/3) {
-		near++
-	}
-	const listed = 8
-	switch {
-	case near > 0:
-		return "; did you mean " + Quoted(known[:near], " or ") + "?"
-	case len(known) > listed:
-		return fmt.Sprintf("; there are %s and %d more", Quoted(known[:listed], ", "), len(known)-listed)
-	case len(known) > 1:
-		return "; there are " + Quoted(known, ", ")
-	case len(known) == 1:
-		return "; there is only " + strconv.Quote(known[0])
-	}
-	return ""
-}
-
-// Quoted joins names, each in quotes.
-func Quoted(names []string, separator string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = strconv.Quote(name)
-	}
-	return strings.Join(quoted, separator)
+	return fmt.Errorf("no external task has the topic %q%s", name, suggest.Near(name, names))
 }
 
 // CheckEvent returns an error, with suggestions, unless a deployed model can
@@ -129,5 +87,5 @@ func (c *Catalog) CheckEvent(trigger bpmn.Trigger, name string) error {
 	if len(c.Files()) == 0 {
 		return nil
 	}
-	return fmt.Errorf("no model has a %v of that name%s", trigger, Suggest(name, names))
+	return fmt.Errorf("no model has a %v of that name%s", trigger, suggest.Near(name, names))
 }
