@@ -150,3 +150,15 @@ func TestSuspendedStartTimerIsNotDue(t *testing.T) {
 		}
 	}
 }
+
+func TestSequentialLoopReadsItsCollectionAnewForEachInstance(t *testing.T) {
+	r := newRig(t, ends, path("start work end"),
+		external("work", `<multiInstanceLoopCharacteristics isSequential="true" c:collection="items" c:elementVariable="item"/>`))
+	items, err := value.FromJSON([]byte(`["x", "y"]`))
+	r.ok(err)
+	r.start(Var{"items", items})
+	id := r.fetch("work")
+	r.wantError(r.Complete(r.clock, id, worker, Vars{number("items", 1)}, nil), "cannot be cast to class java.util.Collection")
+	r.ok(r.Complete(r.clock, id, worker, Vars{{Name: "items"}}, nil))
+	r.wantWaiting("work")
+}

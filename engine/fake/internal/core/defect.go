@@ -28,6 +28,13 @@ var (
 	// A task that has ended, and waits for its asynchronous end, throws to its own boundary event.
 	errNoCatchingExecution = nullPointer("pvm.runtime.PvmExecutionImpl.executeActivity("+implPackage+"pvm.PvmActivity)", `"errorHandlingExecution"`)
 
+	// A process that was started at a boundary event has a token that is nowhere, and an inclusive gateway asks where.
+	errEmptyToken = exception(NullPointer, `Cannot invoke "Object.equals(Object)" because "srcActivity" is null`)
+
+	// A process was started at a compensation handler.
+	errLoneHandler = nullPointer("pvm.runtime.PvmExecutionImpl.getFlowScopeExecution()",
+		`the return value of "`+implPackage+`pvm.runtime.PvmExecutionImpl.getParent()"`)
+
 	// A token is made to leave a scope that it has not entered.
 	errNoScopeExecution = engineError("Cannot construct activity-execution mapping: there are " +
 		"more scope executions missing than explained by the flow scope hierarchy.")

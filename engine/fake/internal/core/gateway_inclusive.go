@@ -14,7 +14,7 @@ func (inclusiveGateway) execute(x *Execution) {
 	gateway := x.at
 	x.active = false
 	tokens := x.waitingAt(gateway)
-	if len(tokens) < len(gateway.Model.Incoming) && x.nearestScope().mayStillReach(gateway) {
+	if len(tokens) < len(gateway.Model.Incoming) && x.nearestScope().mayStillReach(gateway, make([]bool, len(gateway.process.activities))) {
 		return
 	}
 	flows := x.openFlows()
@@ -25,29 +25,18 @@ func (inclusiveGateway) execute(x *Execution) {
 }
 
 // mayStillReach reports whether a token at or below x is on its way to the gateway.
-func (x *Execution) mayStillReach(gateway *Activity) bool {
-	seen := make([]bool, len(gateway.process.activities))
-	for token := range x.leaves {
-		from := token.at.Model
-		if token.flow != nil {
-			from = token.flow.Target
-		}
-		if (token.at != gateway || token.active) && leadsTo(from, gateway.Model, seen) {
-			return true
-		}
+func (x *Execution) mayStillReach(gateway *Activity, seen []bool) bool {
+	switch {
+	case x.tokens > 0:
+		return slices.ContainsFunc(x.children(false), func(child *Execution) bool { return child.mayStillReach(gateway, seen) })
+	case x.at == gateway && !x.active:
+		return false
+	case x.flow != nil:
+		return leadsTo(x.flow.Target, gateway.Model, seen)
+	case x.at == nil:
+		fail(errEmptyToken)
 	}
-	return false
-}
-
-// leaves yields the executions at and below x that carry a token.
-func (x *Execution) leaves(yield func(*Execution) bool) {
-	for pending := []*Execution{x}; len(pending) > 0; pending = pending[1:] {
-		if next := pending[0]; next.tokens > 0 {
-			pending = append(pending, next.children(false)...)
-		} else if next.at != nil && !yield(next) {
-			return
-		}
-	}
+	return leadsTo(x.at.Model, gateway.Model, seen)
 }
 
 func leadsTo(from, to *bpmn.Element, seen []bool) bool {

@@ -120,7 +120,8 @@ func (x *Execution) place(p placement) {
 func (x *Execution) executionsOf(scope *Activity) []*Execution {
 	var holders []*Execution
 	for other := range x.subtree {
-		if other.scope == scope && !other.remnant {
+		// Camunda takes an event subprocess at which the process has just ended for one that is still open.
+		if other.scope == scope && !other.remnant || other.ended && other.at == scope && scope.Model.Kind == bpmn.EventSubProcess {
 			holders = append(holders, other)
 		}
 	}

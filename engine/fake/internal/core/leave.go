@@ -188,6 +188,9 @@ func (x *Execution) finish() {
 		x.run = x.outerRun()
 	}
 	a := x.at
+	if x.parent == nil && a.Model.ForCompensation && !a.isScope {
+		fail(errLoneHandler)
+	}
 	if x.ownsScope() {
 		x = x.closeScope()
 	}

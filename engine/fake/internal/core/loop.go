@@ -29,7 +29,7 @@ func (x *Execution) countInstances() int {
 	spec, s := x.at.Model.Loop, x.here()
 	var n int
 	if spec.Cardinality == nil {
-		n = len(x.collection())
+		n = x.collectionSize()
 	} else {
 		switch cardinality := must(s.eval(spec.Cardinality)); {
 		case !cardinality.IsNull() && cardinality.IsNumber():
@@ -50,39 +50,47 @@ func (x *Execution) countInstances() int {
 	return n
 }
 
-func (x *Execution) collection() []value.Value {
-	spec := x.at.Model.Loop
+// collection returns the Java object that the body at x names as its collection.
+func (x *Execution) collection() value.Value {
+	spec, s := x.at.Model.Loop, x.here()
 	if spec.Collection != nil {
-		s := x.here()
-		items, ok := must(s.eval(spec.Collection)).Items()
-		if !ok {
-			fail(engineError("ENGINE-02024 Expression '%s' didn't resolve to type 'Collection'.", spec.Collection.Text))
-		}
-		return items
+		return must(s.eval(spec.Collection))
 	}
-	items, ok := x.lookUp(spec.CollectionVariable, false).object().Items()
-	if !ok {
-		fail(engineError("ENGINE-02025 Variable '%s' is not of the expected type 'Collection'.", spec.CollectionVariable))
-	}
-	return items
+	return x.lookUp(spec.CollectionVariable, false).object()
 }
 
-// elements returns the collection of the body at x, if its instances get an element each.
-func (x *Execution) elements() []value.Value {
+func (x *Execution) collectionSize() int {
+	items, ok := x.collection().Items()
+	switch spec := x.at.Model.Loop; {
+	case ok:
+	case spec.Collection != nil:
+		fail(engineError("ENGINE-02024 Expression '%s' didn't resolve to type 'Collection'.", spec.Collection.Text))
+	default:
+		fail(engineError("ENGINE-02025 Variable '%s' is not of the expected type 'Collection'.", spec.CollectionVariable))
+	}
+	return len(items)
+}
+
+// elements returns the collection of the body at x as it is now, or Null if its instances get no element.
+func (x *Execution) elements() value.Value {
 	if x.at.Model.Loop.ElementVariable == "" {
-		return nil
+		return value.Value{}
 	}
 	return x.collection()
 }
 
 // runInstance starts the instance of a body with the given index, on the token x.
-func (x *Execution) runInstance(body *Activity, index int, elements []value.Value) {
+func (x *Execution) runInstance(body *Activity, index int, elements value.Value) {
 	x.setCount(loopCounter, index)
-	if name := body.Model.Loop.ElementVariable; name != "" {
-		if index < 0 || index >= len(elements) {
+	if name := body.Model.Loop.ElementVariable; !elements.IsNull() {
+		items, ok := elements.Items()
+		if !ok {
+			fail(castError(elements, "java.util.Collection"))
+		}
+		if index < 0 || index >= len(items) {
 			fail(&Error{Type: NoSuchElement})
 		}
-		check(x.setLocal(name, storable(name, elements[index])))
+		check(x.setLocal(name, storable(name, items[index])))
 	}
 	x.start(body.process.activity(body.Model.Inner()))
 }
