@@ -118,5 +118,6 @@ func (b *builder) script(n *node, language, source, resource string) *Script {
 	if text := cmp.Or(resource, source); language != "" && !s.IsJUEL() && startsAsExpression(text) {
 		s.Dynamic = b.expr(n, text)
 	}
+	b.model.Scripts = append(b.model.Scripts, s)
 	return s
 }

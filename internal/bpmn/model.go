@@ -13,6 +13,7 @@ type Model struct {
 	Processes       []*Process // the executable ones, in document order
 	NotExecutable   []Ref      // processes that deploy without yielding a definition
 	Expressions     []*Expr    // every expression, by Expr.Index
+	Scripts         []*Script
 	Warnings        []Problem
 	Diagram         Diagram
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/internal/scaffold/happypath"
@@ -36,6 +37,17 @@ func literal(value any) string {
 	default:
 		return fmt.Sprintf("%#v", value)
 	}
+}
+
+// durationLiteral returns Go source for whole seconds, in the largest unit that divides them.
+func durationLiteral(d time.Duration) string {
+	switch {
+	case d%time.Hour == 0:
+		return fmt.Sprintf("%d * time.Hour", d/time.Hour)
+	case d%time.Minute == 0:
+		return fmt.Sprintf("%d * time.Minute", d/time.Minute)
+	}
+	return fmt.Sprintf("%d * time.Second", d/time.Second)
 }
 
 func mapLiteral(typeName string, entries map[string]any) string {

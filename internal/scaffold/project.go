@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -31,9 +30,6 @@ type handler struct {
 	Sets           []string
 }
 
-// javaScript finds a script's language among a model's attributes.
-var javaScript = regexp.MustCompile(`(?i)\b(scriptFormat|language)\s*=\s*["'](javascript|js|ecmascript|graal\.js)["']`)
-
 func plan(ctx context.Context, home string, models []bpmnfile.Prepared, progress func(done, total int)) *project {
 	p := &project{
 		processes: newGroup("Process", "The keys of the processes."),
@@ -45,7 +41,7 @@ func plan(ctx context.Context, home string, models []bpmnfile.Prepared, progress
 	}
 	var goals []happypath.Goal
 	for _, model := range models {
-		p.JavaScript = p.JavaScript || javaScript.Match(model.Data)
+		p.JavaScript = p.JavaScript || slices.ContainsFunc(model.Model.Scripts, (*bpmn.Script).IsJavaScript)
 		for _, process := range model.Model.Processes {
 			p.declare(process)
 			goals = append(goals, goalOf(process, model, models))
@@ -96,9 +92,9 @@ func (p *project) declare(process *bpmn.Process) {
 		switch trigger := e.Trigger(); {
 		case trigger == bpmn.Error && e.Event.Code != "":
 			p.errors.add(e.Event.Code, e.Event.Code, "")
-		case trigger == bpmn.Message && e.Event.Name != nil:
+		case trigger == bpmn.Message && e.Event.Name != nil && e.Event.Name.IsLiteral():
 			p.messages.add(e.Event.Name.Text, e.Event.Name.Text, "")
-		case trigger == bpmn.Signal && e.Event.Name != nil:
+		case trigger == bpmn.Signal && e.Event.Name != nil && e.Event.Name.IsLiteral():
 			p.signals.add(e.Event.Name.Text, e.Event.Name.Text, "")
 		}
 	}

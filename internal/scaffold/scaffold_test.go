@@ -111,6 +111,24 @@ func TestManyStubsThatDoNothingShareALoop(t *testing.T) {
 	g.Expect(suite).To(MatchRegexp(`(?s)range \[\]string\{\s+ElementA, // called process elsewhere.*ElementD,.*s.Stub\(element,`))
 }
 
+func TestJavaScriptIsImportedOnlyForAScript(t *testing.T) {
+	g := NewWithT(t)
+	const script = `<scriptTask id="js" scriptFormat="JavaScript"><script>1</script></scriptTask>`
+	_, suite := suiteFor(t, `<startEvent id="s"/>`+script)
+	g.Expect(suite).To(ContainSubstring("fake/javascript"))
+	_, suite = suiteFor(t, `<startEvent id="s"/><!--`+script+`-->`)
+	g.Expect(suite).NotTo(ContainSubstring("fake/javascript"))
+}
+
+func TestAWaitBesideATimerStartIsWrittenInItsOwnUnit(t *testing.T) {
+	for wait, literal := range map[string]string{"PT2H": "2 * time.Hour", "PT90M": "90 * time.Minute", "PT61S": "61 * time.Second"} {
+		_, suite := suiteFor(t, `<startEvent id="s"><timerEventDefinition><timeDuration>P9D</timeDuration></timerEventDefinition></startEvent>
+			<sequenceFlow id="f" sourceRef="s" targetRef="wait"/>
+			<intermediateCatchEvent id="wait"><timerEventDefinition><timeDuration>`+wait+`</timeDuration></timerEventDefinition></intermediateCatchEvent>`)
+		NewWithT(t).Expect(suite).To(ContainSubstring("s.Advance(" + literal + ")"))
+	}
+}
+
 func TestNothingIsOverwritten(t *testing.T) {
 	g, dir := NewWithT(t), t.TempDir()
 	g.Expect(os.WriteFile(filepath.Join(dir, "model.go"), []byte("mine"), 0o600)).To(Succeed())

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/taskrig/taskrig/internal/bpmn"
 	"github.com/taskrig/taskrig/internal/bpmnfile"
@@ -143,7 +142,7 @@ func (p *project) step(process *bpmn.Process, step happypath.Step) string {
 	case happypath.SetVariables:
 		return fmt.Sprintf("%s.SetVariables(%s)", instance, vars)
 	case happypath.Advance:
-		return fmt.Sprintf("s.Advance(%d * time.Second)", step.Wait/time.Second)
+		return "s.Advance(" + durationLiteral(step.Wait) + ")"
 	default:
 		return "s.AdvanceToNextTimer()"
 	}

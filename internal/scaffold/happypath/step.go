@@ -93,7 +93,7 @@ func (t *trial) step(ctx context.Context, tokens []token) error {
 	}
 	step := Step{Action: NextTimer}
 	if t.timerStarts { // the next timer might be one of those
-		step = Step{Action: Advance, Wait: jobs[0].DueDate.Sub(t.engine.Now()).Truncate(time.Second) + time.Second}
+		step = Step{Action: Advance, Wait: (max(jobs[0].DueDate.Sub(t.engine.Now()), 0) + time.Second - 1).Truncate(time.Second)}
 	}
 	return t.take(step, t.engine.SetClock(jobs[0].DueDate.Time))
 }

@@ -14,8 +14,11 @@ import (
 )
 
 func main() {
-	url := flag.String("engine", "http://localhost:8080/engine-rest", "the base URL of Camunda's REST API")
+	url := flag.String("engine", "", "the base URL of Camunda's REST API")
 	flag.Parse()
+	if *url == "" { // no default: a handler completes real tasks, whether or not it is finished
+		log.Fatal("name the engine, as in -engine http://localhost:8080/engine-rest")
+	}
 	if err := run(*url); err != nil {
 		log.Fatal(err)
 	}
