@@ -42,67 +42,84 @@ func (m *Matrix) Add(c Cell) {
 	m.cells[c.Task] = append(m.cells[c.Task], c)
 }
 
-// tasksAbreast is as many as fit a terminal.
-const tasksAbreast = 3
-
+// String prints one table for all tasks that fare alike, as most in a large model do.
 func (m *Matrix) String() string {
 	var b strings.Builder
-	for tasks := range slices.Chunk(m.tasks, tasksAbreast) {
-		if b.Len() > 0 {
+	for i, alike := range groups(m.tasks, m.table) {
+		if i > 0 {
 			b.WriteByte('\n')
 		}
-		m.printBlock(&b, tasks)
+		header := strings.Repeat(" ", strings.Index(alike.text, "passing"))
+		b.WriteString(header + strings.Join(alike.tasks, "\n"+header) + "\n" + alike.text)
 	}
-	if repeated := m.repeated(); len(repeated) > 0 {
+	repeats := slices.DeleteFunc(groups(m.tasks, m.repeated), func(g group) bool { return g.text == "" })
+	if len(repeats) > 0 {
 		b.WriteString("\n+n: a side effect happened n more times than it should, so it needs to be idempotent:\n")
-		b.WriteString(strings.Join(repeated, ""))
+	}
+	for _, alike := range repeats {
+		fmt.Fprintf(&b, "  %s: %s\n", strings.Join(alike.tasks, ",\n  "), alike.text)
 	}
 	return b.String()
 }
 
-func (m *Matrix) printBlock(b *strings.Builder, tasks []string) {
-	var faults []string
-	rows := map[string][]string{}
-	for i, task := range tasks {
-		for _, c := range m.cells[task] {
-			if rows[c.Fault] == nil {
-				faults, rows[c.Fault] = append(faults, c.Fault), make([]string, 2*len(tasks))
-			}
-			column := 2 * i
-			if c.Lasting {
-				column++
-			}
-			rows[c.Fault][column] = c.String()
-		}
-	}
-	var block strings.Builder
-	table := tabwriter.NewWriter(&block, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "\t%s\t\t\n", strings.Join(tasks, "\t\t"))
-	fmt.Fprintf(table, "\t%s\n", strings.Repeat("passing\tlasting\t", len(tasks)))
-	for _, fault := range faults {
-		fmt.Fprintf(table, "%s\t%s\t\n", fault, strings.Join(rows[fault], "\t"))
-	}
-	table.Flush()
-	for line := range strings.Lines(block.String()) {
-		b.WriteString(strings.TrimRight(line, " \n") + "\n")
-	}
+// A group is the tasks of which the same is said.
+type group struct {
+	tasks []string
+	text  string
 }
 
-// repeated returns a line for each task whose faults made a side effect repeat.
-func (m *Matrix) repeated() (lines []string) {
-	for _, task := range m.tasks {
-		var effects, faults []string
-		for _, c := range m.cells[task] {
-			if c.Repeats == 0 {
-				continue
-			}
-			if faults = append(faults, c.Fault); !slices.Contains(effects, c.Repeated) {
-				effects = append(effects, c.Repeated)
-			}
+func groups(tasks []string, say func(task string) string) (all []group) {
+	index := map[string]int{}
+	for _, task := range tasks {
+		text := say(task)
+		if _, known := index[text]; !known {
+			index[text], all = len(all), append(all, group{text: text})
 		}
-		if len(faults) > 0 {
-			lines = append(lines, fmt.Sprintf("  %s: %s, under %s\n", task, strings.Join(effects, " and "), strings.Join(slices.Compact(faults), ", ")))
+		all[index[text]].tasks = append(all[index[text]].tasks, task)
+	}
+	return all
+}
+
+// table returns a task's endings, a fault to a line.
+func (m *Matrix) table(task string) string {
+	var faults []string
+	passing, lasting := map[string]string{}, map[string]string{}
+	for _, c := range m.cells[task] {
+		if !slices.Contains(faults, c.Fault) {
+			faults = append(faults, c.Fault)
+		}
+		if c.Lasting {
+			lasting[c.Fault] = c.String()
+		} else {
+			passing[c.Fault] = c.String()
 		}
 	}
-	return lines
+	var padded, b strings.Builder
+	table := tabwriter.NewWriter(&padded, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "\tpassing\tlasting")
+	for _, fault := range faults {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", fault, passing[fault], lasting[fault])
+	}
+	table.Flush()
+	for line := range strings.Lines(padded.String()) {
+		b.WriteString(strings.TrimRight(line, " \n") + "\n")
+	}
+	return b.String()
+}
+
+// repeated says which side effects a task's faults made repeat, if any.
+func (m *Matrix) repeated(task string) string {
+	var effects, faults []string
+	for _, c := range m.cells[task] {
+		if c.Repeats == 0 {
+			continue
+		}
+		if faults = append(faults, c.Fault); !slices.Contains(effects, c.Repeated) {
+			effects = append(effects, c.Repeated)
+		}
+	}
+	if len(faults) == 0 {
+		return ""
+	}
+	return strings.Join(effects, " and ") + ", under " + strings.Join(slices.Compact(faults), ", ")
 }
