@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/taskrig/taskrig/engine"
@@ -13,7 +15,7 @@ import (
 )
 
 // The live view shows this many of the latest instances, and as many with an incident.
-const latest = "&sortOrder=desc&maxResults=200"
+const maxShown = 200
 
 func (s *Server) showLive(w http.ResponseWriter, r *http.Request) error {
 	page, err := (&snapshot{Server: s, sources: map[string]report.Source{}}).page(r.Context())
@@ -64,11 +66,11 @@ func (s *snapshot) page(ctx context.Context) ([]byte, error) {
 }
 
 func (s *snapshot) instances(ctx context.Context) ([]engine.HistoricInstance, error) {
-	instances, err := query[[]engine.HistoricInstance](ctx, s.Server, "/history/process-instance?sortBy=startTime"+latest)
+	instances, err := latest[engine.HistoricInstance](ctx, s.Server, "/history/process-instance")
 	if err != nil {
 		return nil, err
 	}
-	incidents, err := query[[]engine.Incident](ctx, s.Server, "/incident?sortBy=incidentTimestamp"+latest)
+	incidents, err := latest[engine.Incident](ctx, s.Server, "/incident")
 	if err != nil {
 		return nil, err
 	}
@@ -86,6 +88,18 @@ func (s *snapshot) instances(ctx context.Context) ([]engine.HistoricInstance, er
 		}
 	}
 	return instances, nil
+}
+
+// latest returns the last rows of a list, newest first. Sorting by time would
+// not do: under a stopped clock they all have the same.
+func latest[T any](ctx context.Context, s *Server, list string) ([]T, error) {
+	all, err := query[map[string]int](ctx, s, list+"/count")
+	if err != nil {
+		return nil, err
+	}
+	rows, err := query[[]T](ctx, s, fmt.Sprintf("%s?firstResult=%d&maxResults=%d", list, max(all["count"]-maxShown, 0), maxShown))
+	slices.Reverse(rows)
+	return rows, err
 }
 
 func (s *snapshot) source(ctx context.Context, definitionID string) (report.Source, error) {

@@ -244,3 +244,14 @@ func (r *rig) park() <-chan *httptest.ResponseRecorder {
 	synctest.Wait()
 	return answer
 }
+
+func TestTheLiveViewKeepsTheLatestInstancesOfOneInstant(t *testing.T) {
+	r := newRig(t)
+	first := r.start("{}")
+	for range 199 {
+		r.start("{}")
+	}
+	last := r.start("{}")
+	page := r.call("GET", "/taskrig/", "").Body.String()
+	r.Expect([]bool{strings.Contains(page, first.ID), strings.Contains(page, last.ID)}).To(Equal([]bool{false, true}))
+}
