@@ -98,11 +98,11 @@ func (v *Variable) passedOn() value.Value {
 	if v == nil {
 		return value.Value{}
 	}
-	if kind := v.Value.Kind(); v.Value.IsNull() || kind != value.JSON && kind != value.Object {
+	if kind := v.Value.Kind(); v.Value.IsNull() || kind != value.JSON && kind != value.XML && kind != value.Object {
 		return v.Value
 	}
 	object := v.object()
-	if v.Value.Kind() == value.JSON {
+	if v.Value.Kind() != value.Object {
 		respelt := storable(v.Name, object).WithTransient(v.Value.Transient())
 		v.noteRespelling(respelt)
 		return respelt
