@@ -90,6 +90,7 @@ func (s *session) atNow(changes bool, work func(ctx context.Context, now time.Ti
 	}
 	return s.courier.run(func(ctx context.Context) error {
 		s.requests.Add(1)
+		defer s.reassureWatchdog(ctx)()
 		if err := s.clock.Set(ctx, now); err != nil {
 			return err
 		}
@@ -102,6 +103,23 @@ func (s *session) atNow(changes bool, work func(ctx context.Context, now time.Ti
 		}
 		return err
 	})
+}
+
+// reassureWatchdog counts waiting for the engine as progress, for a minute or until
+// stop is called: a cold JVM can take longer over one request than a step may stall.
+func (s *session) reassureWatchdog(ctx context.Context) (stop func()) {
+	ctx, stop = context.WithTimeout(ctx, time.Minute)
+	go func() {
+		for ticks := time.Tick(100 * time.Millisecond); ; {
+			select {
+			case <-ticks:
+				s.bubble.Touch()
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return stop
 }
 
 // adopt notes a deployment as this scenario's.
