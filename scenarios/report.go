@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/taskrig/taskrig/internal/report"
+	"github.com/taskrig/taskrig/scenarios/internal/catalog"
 )
 
 // addToReport adds the scenario to the suite's report, if one is wanted.
@@ -22,12 +24,15 @@ func (s *Scenario) addToReport(name string, failure error, sweepCase *report.Cas
 	if failure != nil {
 		record.Failure = failure.Error()
 	}
-	for _, file := range s.models.Files() {
+	files := s.models.Files()
+	for _, file := range files {
 		record.Models = append(record.Models, report.Source{Name: file.Name, XML: file.Content})
 	}
 	instances, err := s.records(ctx, "")
 	for _, instance := range instances {
 		described, problem := report.ReadInstance(ctx, s.engine, instance)
+		process := s.models.Deployed(instance.DefinitionID)
+		described.File = slices.IndexFunc(files, func(f *catalog.File) bool { return slices.Contains(f.Model.Processes, process) })
 		record.Instances, err = append(record.Instances, described), errors.Join(err, problem)
 	}
 	if s.trouble.stalled.Load() { // it has failed already, and its engine does not answer

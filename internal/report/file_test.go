@@ -85,6 +85,15 @@ func TestCoverageAddsUpOverScenarios(t *testing.T) {
 	}
 }
 
+func TestAnInstanceCoversItsOwnVersion(t *testing.T) {
+	s := order("old version", "start")
+	s.Models = append(s.Models, Source{"v2.bpmn", bytes.ReplaceAll(orderModel, []byte(`"start"`), []byte(`"begin"`))})
+	missed := measure(recordsOf(t, write(t, newPage(t), origin{"a", "1"}, s))).Elements.Missed
+	if slices.Contains(missed, "order: start") || !slices.Contains(missed, "order: begin") {
+		t.Errorf("missed %q", missed)
+	}
+}
+
 func TestProcessesOfOneRunShareThePage(t *testing.T) {
 	page := newPage(t)
 	var processes sync.WaitGroup

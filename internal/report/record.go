@@ -83,15 +83,11 @@ func (e *encoder) model(source Source) (*knownModel, error) {
 	return model, e.write(record{Model: described})
 }
 
-func (e *encoder) scenario(s Scenario) error {
-	modelOf := map[string]*knownModel{} // by process
-	for _, source := range s.Models {
-		model, err := e.model(source)
-		if err != nil {
+func (e *encoder) scenario(s Scenario) (err error) {
+	models := make(map[int]*knownModel, len(s.Models))
+	for i, source := range s.Models {
+		if models[i], err = e.model(source); err != nil {
 			return err
-		}
-		for _, process := range model.Processes {
-			modelOf[process.ID] = model
 		}
 	}
 	eventsOf := map[string][]Event{}
@@ -100,7 +96,7 @@ func (e *encoder) scenario(s Scenario) error {
 	}
 	r := &scenarioRecord{Instances: make([]instanceRecord, len(s.Instances))}
 	for i, instance := range s.Instances {
-		if model := modelOf[instance.Process]; model != nil {
+		if model := models[instance.File]; model != nil && model.Process(instance.Process) != nil {
 			r.Instances[i].Model = model.id
 			r.Instances[i].trace(model.Process(instance.Process), instance.Path, eventsOf[instance.ID])
 		}

@@ -17,8 +17,7 @@ type Scenario struct {
 	Failure  string `json:"failure,omitempty"` // why it failed, when that is known
 	Case     *Case  `json:"case,omitempty"`    // nil outside a sweep
 
-	// Models are the deployed files. Of two that define a process, the later counts.
-	Models    []Source   `json:"-"`
+	Models    []Source   `json:"-"` // the deployed files
 	Instances []Instance `json:"-"` // called instances too
 	Timeline  []Event    `json:"timeline,omitempty"`
 }
@@ -43,6 +42,7 @@ type Case struct {
 type Instance struct {
 	ID          string `json:"id"`
 	Process     string `json:"process"` // the definition's key
+	File        int    `json:"-"`       // which of the scenario's Models holds that version of it, or -1
 	BusinessKey string `json:"businessKey,omitempty"`
 	State       string `json:"state"` // as history spells it: ACTIVE, COMPLETED, ...
 

@@ -31,6 +31,8 @@ async function report() {
   expect("totals", texts(".stat strong"), ["5,002", "71%", "75%", "50%"]);
   expect("requests", frame.contentWindow.performance.getEntriesByType("resource").length, 0);
 
+  expect("a failed case names its sweep", texts("td span.muted"), [` in ${hostile}`]);
+
   await follow("a.model");
   expect("title", texts("h1"), [`Order ${hostile}`]);
   expect("missed on the diagram", ids(".missed"), ["failed", "refused", "toFailed"]);
