@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/taskrig/taskrig/engine"
+	"github.com/taskrig/taskrig/internal/bpmn"
 	"github.com/taskrig/taskrig/internal/report"
 	"github.com/taskrig/taskrig/internal/timeline"
 )
@@ -119,6 +120,7 @@ func (p *Instance) details(ctx context.Context) string {
 	var lines []string
 	if visits, _ := p.visits(ctx, ""); len(visits) > 0 {
 		lines = append(lines, "path: "+path(visits))
+		lines = append(lines, p.legend(visits)...)
 	}
 	incidents, _ := p.incidents(ctx)
 	for _, incident := range incidents {
@@ -149,6 +151,22 @@ func (p *Instance) details(ctx context.Context) string {
 		b.WriteString("  " + line + "\n")
 	}
 	return b.String()
+}
+
+// legend names the elements at which the instance waits, where a modeler made their ids up.
+func (p *Instance) legend(visits []engine.HistoricActivity) (lines []string) {
+	for _, visit := range visits {
+		if p.process == nil || !visit.EndTime.IsZero() || !bpmn.IsGeneratedID(visit.ActivityID) {
+			continue
+		}
+		if e := p.process.Element(visit.ActivityID); e != nil && e.Name != "" {
+			if line := fmt.Sprintf("%s is %q", e.ID, timeline.OneLine(e.Name)); !slices.Contains(lines, line) {
+				lines = append(lines, line)
+			}
+		}
+	}
+	const shown = 3 // what holds the instance up matters more
+	return lines[:min(len(lines), shown)]
 }
 
 // path shows visits in one line. Of a long one it keeps both ends.

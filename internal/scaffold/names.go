@@ -2,10 +2,11 @@ package scaffold
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/taskrig/taskrig/internal/bpmn"
 )
 
 // A group is a block of constants whose names share a prefix. The prefix makes
@@ -63,12 +64,9 @@ func camelCase(text string) string {
 	return string(name)
 }
 
-// generatedID matches the ids that modelers make up: Activity_0x1y2z3, Task_1, sid-…
-var generatedID = regexp.MustCompile(`^[A-Za-z]+_(\d[0-9a-z]{6}|\d+)$|[0-9a-fA-F]{8}-[0-9a-fA-F]{4}-`)
-
 // telling returns the id if a person chose it, and otherwise the name.
 func telling(id, name string) string {
-	if generatedID.MatchString(id) && strings.ContainsFunc(name, unicode.IsLetter) {
+	if bpmn.IsGeneratedID(id) && strings.ContainsFunc(name, unicode.IsLetter) {
 		return name
 	}
 	return id
