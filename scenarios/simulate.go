@@ -144,7 +144,7 @@ func (m *simulator) plan(seed uint64) []faults.Fault {
 	plan := make([]faults.Fault, 1+random.IntN(m.Faults))
 	for i := range plan {
 		f := m.survey.probes[random.IntN(len(m.survey.probes))].Fault
-		at := slices.IndexFunc(m.survey.tasks, func(t surveyed) bool { return t.element == f.Target })
+		at := slices.IndexFunc(m.survey.tasks, func(t surveyed) bool { return t.target == f.Target })
 		f.Task, f.Nth = 1+random.IntN(m.survey.tasks[at].count), 1
 		if i > 0 && random.IntN(3) == 0 { // pile up on a task that is in trouble already
 			if other := plan[random.IntN(i)]; other.Target == f.Target {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/taskrig/taskrig/internal/faults"
 	"github.com/taskrig/taskrig/internal/suggest"
 	"github.com/taskrig/taskrig/internal/timeline"
+	"github.com/taskrig/taskrig/scenarios/internal/catalog"
 )
 
 // A survey is what a run without faults has shown: what there is to break.
@@ -26,8 +28,8 @@ type survey struct {
 
 // surveyed is an element whose tasks were delivered.
 type surveyed struct {
-	element, topic string
-	count          int
+	target, topic string
+	count         int
 }
 
 // A probe is one fault at one element: a case of a sweep, or the makings of a simulation's fault.
@@ -77,20 +79,21 @@ func (v *survey) noteUnfetched(tr *trial) {
 }
 
 func (v *survey) learn(s *Scenario) error {
-	index := map[string]int{}
+	index, targetOf := map[string]int{}, targets(s.models)
 	for _, task := range s.log.Tasks(func(*timeline.Task) bool { return true }) {
 		v.deliveries += task.Deliveries
-		if i, known := index[task.Element]; known {
+		target := targetOf(task.Process, task.Element)
+		if i, known := index[target]; known {
 			v.tasks[i].count++
 			continue
 		}
-		index[task.Element] = len(v.tasks)
-		v.tasks = append(v.tasks, surveyed{task.Element, task.Topic, 1})
+		index[target] = len(v.tasks)
+		v.tasks = append(v.tasks, surveyed{target, task.Topic, 1})
 		catchers, err := s.models.Catchers(context.Background(), placeOf(task))
 		if err != nil {
 			return err
 		}
-		v.probes = append(v.probes, probesOf(task, s.log.Points(), catchers.Codes())...)
+		v.probes = append(v.probes, probesOf(target, task, s.log.Points(), catchers.Codes())...)
 	}
 	if len(v.tasks) == 0 {
 		return fmt.Errorf("no external task was delivered, so there is nothing to break; "+
@@ -98,11 +101,12 @@ func (v *survey) learn(s *Scenario) error {
 	}
 	// Tasks that run side by side are delivered in no fixed order, but their model has one.
 	var order []string
-	for e := range s.models.Elements {
-		if _, reached := index[e.ID]; reached {
-			order = append(order, e.ID)
-		} else if e.External() != nil && !slices.Contains(v.unreached, e.ID) {
-			v.unreached = append(v.unreached, e.ID)
+	for process, e := range externalTasks(s.models) {
+		target := targetOf(process, e)
+		if _, reached := index[target]; reached {
+			order = append(order, target)
+		} else if !slices.Contains(v.unreached, target) {
+			v.unreached = append(v.unreached, target)
 		}
 	}
 	for i, element := range slices.Backward(order) {
@@ -110,6 +114,34 @@ func (v *survey) learn(s *Scenario) error {
 	}
 	slices.SortStableFunc(v.probes, func(a, b probe) int { return index[a.Target] - index[b.Target] })
 	return nil
+}
+
+// externalTasks yields the ids of each external task's process and element, in the models' order.
+func externalTasks(models *catalog.Catalog) iter.Seq2[string, string] {
+	return func(yield func(process, element string) bool) {
+		for process := range models.Processes {
+			for _, e := range process.Elements {
+				if e.External() != nil && !yield(process.ID, e.ID) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// targets returns what names a task: its id, with its process if another has the same, as copied models do.
+func targets(models *catalog.Catalog) func(process, element string) string {
+	owner, shared := map[string]string{}, map[string]bool{}
+	for process, element := range externalTasks(models) {
+		owner[element] = cmp.Or(owner[element], process)
+		shared[element] = shared[element] || owner[element] != process
+	}
+	return func(process, element string) string {
+		if shared[element] {
+			return faults.Qualify(process, element)
+		}
+		return element
+	}
 }
 
 // How long faults last: a moment, or through several redeliveries.
@@ -121,10 +153,10 @@ const (
 // anyCode is the BPMN error that tries a catcher with no code.
 const anyCode = "any-error"
 
-func probesOf(task timeline.Task, points []timeline.Point, codes []string) []probe {
+func probesOf(target string, task timeline.Task, points []timeline.Point, codes []string) []probe {
 	var probes []probe
 	both := func(passing faults.Fault, last func(*faults.Fault)) {
-		passing.Target = task.Element
+		passing.Target = target
 		probes = append(probes, probe{passing, false})
 		if last != nil {
 			last(&passing)

@@ -20,7 +20,7 @@ const caseVariable = "TASKRIG_CASE"
 
 // A Case is one run of a [Sweep]: one fault at one external task.
 type Case struct {
-	Task  string // the element's id
+	Task  string // the element's id, or "process:id" if two processes have it
 	Fault string // such as "crash-after/passing" or "dependency-error:smtp/lasting"
 
 	// Ending is completed, retried, BPMN error, incident or cancelled; retrying,

@@ -51,6 +51,30 @@ func TestTheSweepFollowsBranchesAndCalls(t *testing.T) {
 	g.Expect(cases["Invoice/cancelled/passing"]).To(ending("cancelled"))
 }
 
+func TestOneIDInTwoProcessesIsSweptInEach(t *testing.T) {
+	g := NewWithT(t)
+	first := definitions(process("first", external("Work")+`<callActivity id="Call" calledElement="second"/>`, "S>Work>Call"))
+	second := definitions(process("second", `<serviceTask id="Work" camunda:type="external" camunda:topic="careless"/>`, "S>Work"))
+	t.Setenv("TASKRIG_CASE", "second:Work/dependency-error:smtp/passing")
+	cases, _ := swept(func(s *scenarios.Scenario) {
+		s.Worker().Handle("work", new(mailer).Handle)
+		s.Worker().Handle("careless", func(ctx context.Context, _ *worker.Task) error {
+			_ = new(mailer).Send(ctx)
+			return nil
+		})
+		s.Start("first", nil)
+	}, first, second)
+	g.Expect(cases).To(ConsistOf(ending("IGNORED")))
+}
+
+func TestAGeneratedIDIsToldWithItsName(t *testing.T) {
+	s := scenarios.New(t, definitions(process("p", `<userTask id="Activity_034u6ma" name="Check&#10;booking"/><userTask id="SignOff" name="Sign off"/>`,
+		"S>Activity_034u6ma S>SignOff")))
+	s.Start("p", nil)
+	mustSay(t, s.Timeline(), `Activity_034u6ma is "Check booking"`)
+	NewWithT(t).Expect(s.Timeline()).NotTo(ContainSubstring("Sign off"))
+}
+
 func TestStepsWaitOutRetriesOrEndTheRun(t *testing.T) {
 	model := definitions(process("p", external("A")+external("Manual")+`<userTask id="U"/>`, "S>A>U>Manual"))
 	for name, finishes := range map[string]bool{"A/handler-error/passing": true, "A/outage/lasting": true, "A/handler-error/lasting": false} {

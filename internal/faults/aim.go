@@ -14,12 +14,15 @@ type armed struct {
 	since time.Time // the first strike
 }
 
+// Qualify returns a target for an element whose id another process uses too. No id has a colon.
+func Qualify(process, element string) string { return process + ":" + element }
+
 // covers tells whether the task is one that the fault is aimed at.
 func (a *armed) covers(task *wire.Task) bool {
 	if a.Target == "" {
 		return true
 	}
-	if a.Target != task.Topic && a.Target != task.Element {
+	if a.Target != task.Topic && a.Target != task.Element && a.Target != Qualify(task.Process, task.Element) {
 		return false
 	}
 	if a.Task == 0 {

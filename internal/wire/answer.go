@@ -27,6 +27,7 @@ type Task struct {
 	ExecutionID  string `json:"executionId"`
 	InstanceID   string `json:"processInstanceId"`
 	DefinitionID string `json:"processDefinitionId"`
+	Process      string `json:"processDefinitionKey"`
 	WorkerID     string `json:"workerId"`
 	LockedUntil  string `json:"lockExpirationTime"`
 }
