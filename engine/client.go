@@ -7,7 +7,6 @@ package engine
 import (
 	"encoding/base64"
 	"errors"
-	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -28,11 +27,7 @@ type Option func(*Client)
 // HTTPClient sends the requests through client. If it has a Timeout, long polls
 // are shortened to end before it.
 func HTTPClient(client *http.Client) Option {
-	return func(c *Client) {
-		if client != nil {
-			c.http = client
-		}
-	}
+	return func(c *Client) { c.http = client }
 }
 
 // BasicAuth sends these credentials with every request.
@@ -42,39 +37,56 @@ func BasicAuth(user, password string) Option {
 	}
 }
 
-// NewClient returns a client for the REST API at baseURL,
-// such as http://localhost:8080/engine-rest.
+// NewClient returns a client for the REST API at baseURL, such as
+// http://localhost:8080/engine-rest. A user and password in it count as [BasicAuth].
 func NewClient(baseURL string, options ...Option) *Client {
-	c := &Client{http: defaultHTTPClient}
-	base, err := url.Parse(strings.TrimRight(strings.TrimSpace(baseURL), "/"))
-	if err != nil || base.Host == "" || (base.Scheme != "http" && base.Scheme != "https") {
-		// The text is not quoted, as it may hold a password.
-		c.baseErr = errors.New("engine: invalid base URL; write it as in http://localhost:8080/engine-rest")
-		return c
-	}
-	if base.User != nil {
-		password, _ := base.User.Password()
-		BasicAuth(base.User.Username(), password)(c)
-		base.User = nil
-	}
-	c.base = *base
+	c := &Client{}
+	c.baseErr = c.setBase(baseURL)
 	for _, option := range options {
 		option(c)
+	}
+	if c.http == nil {
+		c.http = &http.Client{Transport: defaultTransport()}
 	}
 	return c
 }
 
+func (c *Client) setBase(text string) error {
+	base, err := url.Parse(strings.TrimRight(strings.TrimSpace(text), "/"))
+	// An @ further on means that a password's / ? or # has cut the host short.
+	if err != nil || base.Host == "" || (base.Scheme != "http" && base.Scheme != "https") ||
+		(base.User == nil && strings.Contains(text, "@")) {
+		// The text is not quoted, as it may hold a password.
+		return errors.New("engine: invalid base URL; write it as in http://localhost:8080/engine-rest")
+	}
+	if base.User != nil {
+		password, _ := base.User.Password()
+		BasicAuth(base.User.Username(), password)(c)
+	}
+	c.base = url.URL{Scheme: base.Scheme, Host: base.Host, Path: base.Path, RawPath: base.RawPath}
+	return nil
+}
+
+// Err reports an invalid base URL, with which every call fails.
+func (c *Client) Err() error { return c.baseErr }
+
+// String returns the base URL, without credentials.
+func (c *Client) String() string { return c.base.String() }
+
 // CloseIdleConnections closes the connections that are kept for later calls.
 func (c *Client) CloseIdleConnections() { c.http.CloseIdleConnections() }
 
-// http.DefaultTransport keeps two idle connections to a host, so a busy worker
-// would dial for most of its requests.
-var defaultHTTPClient = &http.Client{Transport: &http.Transport{
-	Proxy:               http.ProxyFromEnvironment,
-	DialContext:         (&net.Dialer{Timeout: 30 * time.Second}).DialContext,
-	ForceAttemptHTTP2:   true,
-	DisableCompression:  true, // the engine does not compress unless told to
-	MaxIdleConnsPerHost: 256,
-	IdleConnTimeout:     15 * time.Second, // Tomcat closes an idle connection after 20 s
-	TLSHandshakeTimeout: 10 * time.Second,
-}}
+// defaultTransport follows what the program has made of [http.DefaultTransport]:
+// its certificates, say, or a mock in its place.
+func defaultTransport() http.RoundTripper {
+	standard, ok := http.DefaultTransport.(*http.Transport)
+	if !ok {
+		return http.DefaultTransport
+	}
+	tuned := standard.Clone()
+	// With the usual two idle connections, a busy worker would dial for most requests.
+	tuned.MaxIdleConns, tuned.MaxIdleConnsPerHost = 256, 256
+	tuned.IdleConnTimeout = 15 * time.Second // Tomcat closes an idle connection after 20 s
+	tuned.DisableCompression = true          // the engine does not compress unless told to
+	return tuned
+}

@@ -3,6 +3,7 @@ package engine_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -100,12 +101,15 @@ func TestCancellationIsVisible(t *testing.T) {
 
 func TestPasswordsStayOutOfErrors(t *testing.T) {
 	g := NewWithT(t)
-	for _, url := range []string{"http://demo:s3cret@camunda.test/engine-rest", "demo:s3cret@camunda.test", "http://demo:s3cret%@x"} {
+	for _, url := range []string{"http://demo:s3cret@camunda.test/engine-rest", "demo:s3cret@camunda.test", "http://demo:s3cret%@x", "http://s3cret:1/2@x"} {
 		_, err := answering(url, httpmock.NewErrorResponder(errors.New("down"))).Version(t.Context())
 		g.Expect(err).To(MatchError(Not(ContainSubstring("s3cret"))))
 	}
+	g.Expect(engine.NewClient("http://demo:12#34@camunda.test").Err()).To(MatchError(ContainSubstring("invalid base URL")))
 	var last sent
-	_ = answering("http://demo:s3cret@camunda.test", recording(&last, 204, "")).Unlock(t.Context(), "1")
+	client := answering("http://demo:s3cret@camunda.test", recording(&last, 204, ""))
+	g.Expect(fmt.Sprintf("%+v", client)).To(Equal("http://camunda.test"))
+	_ = client.Unlock(t.Context(), "1")
 	user, password, _ := last.BasicAuth()
 	g.Expect(user + " " + password).To(Equal("demo s3cret"))
 }
@@ -162,4 +166,20 @@ func TestAVariableThatCannotBeSentIsNamed(t *testing.T) {
 func TestAHugeErrorPageIsCut(t *testing.T) {
 	_, err := answering(base, httpmock.NewStringResponder(503, strings.Repeat("down\n", 1<<20))).Version(t.Context())
 	NewWithT(t).Expect(len(err.Error())).To(BeNumerically("<", 500))
+}
+
+func TestTheDefaultClientSeesAMockedDefaultTransport(t *testing.T) {
+	httpmock.Activate(t)
+	httpmock.RegisterResponder(http.MethodGet, base+"/version", httpmock.NewStringResponder(200, `{"version":"7.24.0"}`))
+	NewWithT(t).Expect(engine.NewClient(base).Version(t.Context())).To(Equal("7.24.0"))
+}
+
+func TestDatesAreReadInAnyFormatThatNamesTheZone(t *testing.T) {
+	g := NewWithT(t)
+	var date engine.Time
+	for _, text := range []string{`"2030-01-01T01:00:00.000+0100"`, `"2030-01-01T00:00:00Z"`, `"2030-01-01T01:00:00.000+01:00"`} {
+		g.Expect(date.UnmarshalJSON([]byte(text))).To(Succeed())
+		g.Expect(date.Time).To(BeTemporally("==", time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)))
+	}
+	g.Expect(date.UnmarshalJSON([]byte(`"2030-01-01T00:00:00"`))).To(MatchError(ContainSubstring("default format")))
 }

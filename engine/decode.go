@@ -15,7 +15,8 @@ import (
 
 // Decode stores the value in what into points at, by the rules of
 // [json.Unmarshal]. A Date fits a [time.Time], Bytes a []byte, and Json or an
-// Object whatever its content fits. Into an *any, whole numbers are int64.
+// Object whatever its content fits. Into an *any, whole numbers are int64;
+// an any within another type gets a [json.Number], which loses no digit either.
 //
 // The engine lists a File without its content: see [Client.VariableData].
 // Errors never quote the value.

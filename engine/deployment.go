@@ -18,15 +18,12 @@ type Deployment struct {
 	Name      string
 	TenantID  string
 	Resources []Resource
-
-	// SkipUnchanged deploys nothing if the last deployment of this name has the same files.
-	SkipUnchanged bool
 }
 
 // Deployed is the result of a deployment.
 type Deployed struct {
 	ID          string                       `json:"id"`
-	Definitions map[string]ProcessDefinition `json:"deployedProcessDefinitions"` // the new ones, by id
+	Definitions map[string]ProcessDefinition `json:"deployedProcessDefinitions"` // by id
 }
 
 // Deploy deploys all the files or none.
@@ -39,9 +36,6 @@ func (c *Client) Deploy(ctx context.Context, deployment Deployment) (Deployed, e
 	}
 	if deployment.TenantID != "" {
 		_ = form.WriteField("tenant-id", deployment.TenantID)
-	}
-	if deployment.SkipUnchanged {
-		_ = form.WriteField("enable-duplicate-filtering", "true")
 	}
 	for _, resource := range deployment.Resources {
 		part, _ := form.CreateFormFile(resource.Name, resource.Name)

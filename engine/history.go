@@ -1,6 +1,9 @@
 package engine
 
-import "context"
+import (
+	"context"
+	"net/http"
+)
 
 // A State is how a process instance stands or ended.
 type State string
@@ -68,4 +71,11 @@ func (c *Client) HistoricActivities(ctx context.Context, filter Filter) ([]Histo
 func (c *Client) HistoricVariables(ctx context.Context, instanceID string) ([]HistoricVariable, error) {
 	return get[[]HistoricVariable](ctx, c, "/history/variable-instance",
 		queryOf("processInstanceId", instanceID, "deserializeValues", "false"))
+}
+
+// HistoricVariableData returns the last content of a File or Bytes variable,
+// which [Client.HistoricVariables] leaves out.
+func (c *Client) HistoricVariableData(ctx context.Context, variableID string) ([]byte, error) {
+	_, data, err := c.send(ctx, request{method: http.MethodGet, path: pathOf("/history/variable-instance", variableID, "/data")})
+	return data, err
 }

@@ -18,8 +18,6 @@ type ProcessInstance struct {
 // An InstanceFilter narrows a list of process instances. Empty fields do not apply.
 type InstanceFilter struct {
 	DefinitionID string
-	BusinessKey  string
-	CalledBy     string // the id of the instance that called them
 	CallerOf     string // the id of an instance that they called
 }
 
@@ -28,7 +26,6 @@ type ActivityTree struct {
 	ID           string         `json:"id"`
 	ActivityID   string         `json:"activityId"`
 	ActivityType string         `json:"activityType"`
-	ExecutionIDs []string       `json:"executionIds"`
 	Children     []ActivityTree `json:"childActivityInstances"`
 	Transitions  []ActivityTree `json:"childTransitionInstances"` // tokens that wait for an async job
 }
@@ -37,9 +34,8 @@ const instances = "/process-instance"
 
 // ProcessInstances lists the instances that have not ended.
 func (c *Client) ProcessInstances(ctx context.Context, filter InstanceFilter) ([]ProcessInstance, error) {
-	return get[[]ProcessInstance](ctx, c, instances, queryOf(
-		"processDefinitionId", filter.DefinitionID, "businessKey", filter.BusinessKey,
-		"superProcessInstance", filter.CalledBy, "subProcessInstance", filter.CallerOf))
+	return get[[]ProcessInstance](ctx, c, instances,
+		queryOf("processDefinitionId", filter.DefinitionID, "subProcessInstance", filter.CallerOf))
 }
 
 // ActivityTree returns where an instance waits. Its root is the process.

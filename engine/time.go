@@ -1,12 +1,16 @@
 package engine
 
 import (
-	"fmt"
+	"errors"
 	"time"
 )
 
 // timeLayout is the only form of a date that Camunda reads by default.
 const timeLayout = "2006-01-02T15:04:05.000-0700"
+
+// An engine may be set to write dates otherwise. These are the forms that leave
+// no doubt about the zone; each takes any fraction of a second.
+var quotedLayouts = [...]string{`"2006-01-02T15:04:05Z0700"`, `"` + time.RFC3339 + `"`}
 
 // Time is a [time.Time] in Camunda's JSON form. Null is the zero time.
 type Time struct{ time.Time }
@@ -25,10 +29,12 @@ func (t *Time) UnmarshalJSON(data []byte) (err error) {
 		*t = Time{}
 		return nil
 	}
-	if t.Time, err = time.Parse(`"`+timeLayout+`"`, string(data)); err != nil {
-		return fmt.Errorf("a date is not in the engine's default format, %s", "yyyy-MM-dd'T'HH:mm:ss.SSSZ")
+	for _, layout := range quotedLayouts {
+		if t.Time, err = time.Parse(layout, string(data)); err == nil {
+			return nil
+		}
 	}
-	return nil
+	return errors.New("a date is not in the engine's default format, yyyy-MM-dd'T'HH:mm:ss.SSSZ")
 }
 
 // millis rounds up, so that a short duration does not become "none".

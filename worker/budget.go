@@ -65,7 +65,7 @@ func (d *delivery) countRun() {
 }
 
 func (d *delivery) setCrashCount(count int) error {
-	return d.session.request(requestTimeout(d.topic.LockDuration/4), func(ctx context.Context) error {
+	return d.session.request(d.requestTimeout(d.topic.LockDuration/4), func(ctx context.Context) error {
 		return d.session.worker.client.SetLocalVariables(ctx, d.task.ExecutionID, engine.Vars{crashCounter: count})
 	})
 }

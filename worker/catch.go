@@ -8,17 +8,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/internal/bpmn"
 )
 
-const (
-	maxCachedModels = 256
-	maxCallDepth    = 100
-)
+const maxCallDepth = 100
 
 var errCannotTell = errors.New("the model does not show where the error goes")
 
@@ -29,7 +25,7 @@ func (r *reporter) unjudged() bool { return r.outcome.kind == ThrewBPMNError && 
 func (r *reporter) judge() error {
 	search := catchSearch{session: r.session, code: r.outcome.code}
 	var caught bool
-	err := r.session.request(requestTimeout(r.topic.LockDuration/4), func(ctx context.Context) (err error) {
+	err := r.session.request(r.timeout, func(ctx context.Context) (err error) {
 		caught, err = search.from(ctx, r.task)
 		return err
 	})
@@ -67,14 +63,35 @@ func (c *catchSearch) from(ctx context.Context, task *engine.ExternalTask) (caug
 		if callers, err = client.ProcessInstances(ctx, engine.InstanceFilter{CallerOf: instance.ID}); len(callers) == 0 {
 			return false, err
 		}
-		instance = callers[0]
-		var tree engine.ActivityTree
-		if tree, err = client.ActivityTree(ctx, instance.ID); err != nil {
+		var calls []string
+		if calls, err = c.callsOf(ctx, instance.ID, callers[0].ID); err != nil {
 			return false, err
 		}
-		process, err = c.catchesAt(ctx, instance.DefinitionID, activeCalls(tree), process.ID)
+		instance = callers[0]
+		process, err = c.catchesAt(ctx, instance.DefinitionID, calls, process.ID)
 	}
 	return false, errCannotTell
+}
+
+// callsOf returns the caller's call activities that may have started the callee.
+// Only history tells which of several did, and an engine need not keep any.
+func (c *catchSearch) callsOf(ctx context.Context, calleeID, callerID string) ([]string, error) {
+	client := c.session.worker.client
+	tree, err := client.ActivityTree(ctx, callerID)
+	calls := activeCalls(tree)
+	if len(calls) < 2 {
+		return calls, err
+	}
+	for _, call := range calls {
+		visits, err := client.HistoricActivities(ctx, engine.Filter{ProcessInstanceID: callerID, ActivityID: call})
+		if errors.Is(err, engine.ErrUnreachable) {
+			return nil, err
+		}
+		if slices.ContainsFunc(visits, func(v engine.HistoricActivity) bool { return v.CalledProcessInstanceID == calleeID }) {
+			return []string{call}, nil
+		}
+	}
+	return calls, nil
 }
 
 // catchesAt looks for a catcher around any of the elements that may have called
@@ -141,33 +158,4 @@ func (c *catchSearch) uncaught(task *engine.ExternalTask, message string) error 
 		text += "; its message: " + message
 	}
 	return errors.New(text)
-}
-
-// A modelCache holds deployed models, which never change, by definition id.
-type modelCache struct {
-	mu     sync.Mutex
-	models map[string]*bpmn.Model
-}
-
-func (c *modelCache) get(ctx context.Context, client *engine.Client, definitionID string) (*bpmn.Model, error) {
-	c.mu.Lock()
-	model := c.models[definitionID]
-	c.mu.Unlock()
-	if model != nil {
-		return model, nil
-	}
-	xml, err := client.DefinitionXML(ctx, definitionID)
-	if err != nil {
-		return nil, err
-	}
-	if model, err = bpmn.Read(definitionID, []byte(xml)); err != nil {
-		return nil, err
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.models == nil || len(c.models) >= maxCachedModels {
-		c.models = map[string]*bpmn.Model{}
-	}
-	c.models[definitionID] = model
-	return model, nil
 }

@@ -25,20 +25,21 @@ type delivery struct {
 	surplus  bool  // a long poll brought it after the slots had filled
 	hung     *call // an earlier run that has not returned
 
-	lock    lock
-	cycle   retrycycle.Policy
-	began   time.Time // when it got its slot
-	took    time.Duration
-	resends int
+	lock      lock
+	roundTrip time.Duration // as last measured before it came
+	cycle     retrycycle.Policy
+	began     time.Time // when it got its slot
+	took      time.Duration
+	resends   int
 
 	// Guarded by the session's mutex.
 	stage stage
 	again *delivery // the same task, fetched once more meanwhile
 }
 
-func newDelivery(sub *subscription, task *engine.ExternalTask, lockedAt time.Time) *delivery {
+func newDelivery(sub *subscription, task *engine.ExternalTask, lockedAt time.Time, roundTrip time.Duration) *delivery {
 	return &delivery{
-		session: sub.lane.session, lane: sub.lane, topic: sub, task: task,
+		session: sub.lane.session, lane: sub.lane, topic: sub, task: task, roundTrip: roundTrip,
 		slot: make(chan struct{}), crashes: takeCrashCount(task), lock: grantedLock(lockedAt, sub.LockDuration),
 	}
 }

@@ -35,7 +35,8 @@ type fetch struct {
 	kind   fetchKind
 	topics []*subscription
 	limit  int
-	ahead  bool // its tasks are meant to wait for a slot
+	wait   time.Duration // of a long poll
+	ahead  bool          // its tasks are meant to wait for a slot
 
 	sent, received time.Time
 }
@@ -108,7 +109,7 @@ func (f *fetch) send() ([]engine.ExternalTask, error) {
 	}
 	request := engine.Fetch{
 		WorkerID: s.config.id, MaxTasks: f.limit, UsePriority: s.config.usePriority, Order: s.config.order,
-		Topics: make([]engine.Topic, len(f.topics)),
+		Topics: make([]engine.Topic, len(f.topics)), Wait: f.wait,
 	}
 	for i, sub := range f.topics {
 		request.Topics[i] = sub.Topic
@@ -117,7 +118,7 @@ func (f *fetch) send() ([]engine.ExternalTask, error) {
 	// long poll only while it drains anyway.
 	parent := s.alive
 	if f.kind == longPoll {
-		parent, request.Wait = s.polling, s.config.longPoll
+		parent = s.polling
 	}
 	ctx, cancel := context.WithTimeout(parent, request.Wait+fetchTimeout)
 	defer cancel()
@@ -134,11 +135,14 @@ func (f *fetch) send() ([]engine.ExternalTask, error) {
 func (f *fetch) learn(tasks []engine.ExternalTask, err error) time.Duration {
 	l := f.lane
 	l.answered, l.err = err == nil, err
+	took := f.received.Sub(f.sent)
+	if f.kind == longPoll {
+		l.pollWait.learn(took, err)
+	}
 	if err != nil {
 		return l.pause(maxErrorPause)
 	}
 	l.session.trouble.Store(nil)
-	took := f.received.Sub(f.sent)
 	switch {
 	case f.kind == longPoll:
 	case f.kind == greeting || took < l.roundTrip/2: // as when the first request had to connect

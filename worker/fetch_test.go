@@ -292,3 +292,29 @@ func TestWorkersHaveUniqueIDs(t *testing.T) {
 		r.Expect(tasks[0].WorkerID).NotTo(Or(BeEmpty(), Equal(tasks[1].WorkerID)))
 	})
 }
+
+func TestPollsStayBelowAProxysTimeout(t *testing.T) {
+	for _, timeout := range []time.Duration{time.Second, 5 * time.Second, 15 * time.Second} {
+		bubble(t, func(r *rig) {
+			r.tamperWith("fetchAndLock", -1, r.proxyWithTimeout(timeout))
+			w, _ := r.work(succeed)
+			r.advance(time.Minute)
+			for started := 1; started <= 10; started++ {
+				r.start("plain", nil)
+				r.advance(time.Second)
+				r.expectCompletedAfter(started)
+				r.advance(7 * time.Second)
+				r.Expect(w.Health().Status).To(Equal(worker.Idle))
+			}
+		})
+	}
+}
+
+func TestATopicsFilterKeepsToTheWorkersTenants(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.work(succeed, worker.Filter{Tenants: []string{"ours"}, BusinessKey: "any"},
+			worker.ForTopic("work", worker.Filter{ProcessKeys: []string{"plain"}, BusinessKey: "this"}))
+		r.Expect(r.sent("fetchAndLock")[0].body).To(ContainSubstring(
+			`"businessKey":"this","processDefinitionKeyIn":["plain"],"tenantIdIn":["ours"]`))
+	})
+}

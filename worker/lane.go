@@ -38,6 +38,7 @@ type lane struct {
 	probing   bool
 	nextProbe time.Time
 	roundTrip time.Duration
+	pollWait  pollWait
 
 	answered bool  // the last fetch was
 	err      error // of the last fetch
@@ -115,7 +116,7 @@ func (l *lane) fetchAll() *fetch {
 	}
 	switch {
 	case l.answered:
-		f.kind = longPoll
+		f.kind, f.wait = longPoll, l.pollWait.limit
 	case l.err != nil:
 		f.limit = 1 // the size of the batch may have been the trouble
 	}

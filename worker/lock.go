@@ -14,8 +14,12 @@ const (
 	// A lock is renewed after a third of its duration, which leaves time to try again.
 	renewalsPerLock = 3
 
+	// One lost renewal can use up a short lock, and shows no outage.
+	failuresToLapse = 2
+
 	minRequestTimeout = 2 * time.Second
 	maxRequestTimeout = 30 * time.Second
+	roundTripsToWait  = 3
 )
 
 var errLockExpired = fmt.Errorf("%w: it expired while the engine could not be reached", ErrLockLost)
@@ -24,7 +28,7 @@ var errLockExpired = fmt.Errorf("%w: it expired while the engine could not be re
 type lock struct {
 	duration         time.Duration
 	renewAt, expires time.Time
-	failing          bool  // the last renewal failed
+	failures         int   // of renewals, in a row
 	lost             error // ErrTaskCancelled, ErrLockLost or errLockExpired
 }
 
@@ -35,7 +39,7 @@ func grantedLock(at time.Time, duration time.Duration) lock {
 // lapsed gives the lock up if it has expired for want of a renewal, since another
 // replica may have the task by now. It reports whether it did so in this call.
 func (l *lock) lapsed() bool {
-	if l.lost != nil || !l.failing || time.Now().Before(l.expires) {
+	if l.lost != nil || l.failures < failuresToLapse || time.Now().Before(l.expires) {
 		return false
 	}
 	l.lost = errLockExpired
@@ -97,7 +101,7 @@ func (d *delivery) renewFor(duration time.Duration) bool {
 	case errors.Is(err, engine.ErrLockedByAnother):
 		d.lock.lost = ErrLockLost
 	}
-	d.lock.failing = true
+	d.lock.failures++
 	d.log(slog.LevelDebug, "cannot renew the lock", "error", err)
 	d.lock.renewAt = now.Add(min(duration/12, maxErrorPause))
 	if !d.lock.lapsed() && d.lock.lost == nil {
@@ -112,14 +116,13 @@ func (d *delivery) extendLock(duration time.Duration) error {
 	if d.lock.lost == nil {
 		timeout = min(timeout, time.Until(d.lock.expires))
 	}
-	return d.session.request(requestTimeout(timeout), func(ctx context.Context) error {
-		err := client.ExtendLock(ctx, d.task.ID, id, duration)
-		if isLockExpired(err) || isSuspended(err) {
-			// The engine checks the owner first, so this takes the task from nobody.
-			return client.Lock(ctx, d.task.ID, id, duration)
-		}
+	timeout = d.requestTimeout(timeout)
+	err := d.session.request(timeout, func(ctx context.Context) error { return client.ExtendLock(ctx, d.task.ID, id, duration) })
+	if !isLockExpired(err) && !isSuspended(err) {
 		return err
-	})
+	}
+	// The engine has checked the owner first, so this takes the task from nobody.
+	return d.session.request(timeout, func(ctx context.Context) error { return client.Lock(ctx, d.task.ID, id, duration) })
 }
 
 // fetchedAgain reports whether one of the worker's fetches has locked the task
@@ -131,8 +134,8 @@ func (d *delivery) fetchedAgain() bool {
 }
 
 // requestTimeout keeps a share of the lock duration within what suits a request.
-func requestTimeout(d time.Duration) time.Duration {
-	return min(max(d, minRequestTimeout), maxRequestTimeout)
+func (d *delivery) requestTimeout(share time.Duration) time.Duration {
+	return min(max(share, minRequestTimeout, roundTripsToWait*d.roundTrip), maxRequestTimeout)
 }
 
 func isClosed(c <-chan struct{}) bool {

@@ -191,3 +191,42 @@ func TestAbandonedHandlersAreBoundedAndOtherTopicsGoOn(t *testing.T) {
 		r.Expect(w.Health()).To(Equal(worker.Health{Status: worker.Idle}))
 	})
 }
+
+func TestAShortLockSurvivesOneSilentRenewal(t *testing.T) {
+	for _, lock := range []time.Duration{time.Second, 3 * time.Second} {
+		bubble(t, func(r *rig) {
+			r.tamperWith("extendLock", 1, neverAnswer)
+			r.work(taking(10*time.Second), worker.LockDuration(lock))
+			r.start("plain", nil)
+			r.advance(10 * time.Second)
+			r.expectCompletedAfter(1)
+		})
+	}
+}
+
+func TestAShortLockBehindASlowProxy(t *testing.T) {
+	for _, roundTrip := range []time.Duration{300 * time.Millisecond, 1500 * time.Millisecond, 3 * time.Second} {
+		bubble(t, func(r *rig) {
+			r.tamperWith("", -1, slowAnswers(roundTrip))
+			r.start("plain", nil)
+			r.work(taking(20*time.Second), worker.LockDuration(time.Second))
+			r.advance(time.Minute)
+			r.expectCompletedAfter(1)
+		})
+	}
+}
+
+func TestEvenTheFirstFetchMayHaveBeenDelayedPastItsLock(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.start("plain", nil)
+		r.tamperWith("fetchAndLock", 1, func(_ request, pass answer) (*http.Response, error) {
+			defer time.Sleep(3 * time.Second)
+			return pass()
+		})
+		r.work(succeed, worker.LockDuration(time.Second))
+		r.advance(2 * time.Second)
+		r.Expect(r.operator.Lock(r.t.Context(), r.task().ID, "another", time.Hour)).To(Succeed())
+		r.advance(time.Minute)
+		r.Expect(r.runs.Load()).To(BeZero())
+	})
+}

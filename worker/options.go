@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"log/slog"
 	"time"
 
@@ -34,7 +35,7 @@ func ID(id string) Option { return option(func(c *config) { c.id = id }) }
 func Logger(logger *slog.Logger) Option { return option(func(c *config) { c.log = logger }) }
 
 // LongPoll is how long the engine may hold a fetch while it has no task: at most
-// 30 minutes, and by default 20 seconds. Keep it below any proxy's timeout.
+// 30 minutes, and by default 20 seconds. It is shortened if a proxy cuts polls off.
 // With zero, an idle worker asks about once a second.
 func LongPoll(d time.Duration) Option { return option(func(c *config) { c.longPoll = d }) }
 
@@ -110,7 +111,8 @@ func LocalVariablesOnly() TopicOption {
 }
 
 // A Filter is a [TopicOption] that narrows which tasks are fetched. A task must
-// match every field that is set. A later Filter replaces an earlier one.
+// match every field that is set. A later Filter overrides only the fields that it
+// sets, so a topic's keeps to the worker's tenants unless it names its own.
 type Filter struct {
 	BusinessKey   string
 	ProcessKeys   []string // any of these processes, in any version
@@ -126,11 +128,18 @@ type Filter struct {
 func (f Filter) apply(c *config) { f.applyToTopic(&c.defaults) }
 
 func (f Filter) applyToTopic(t *topicConfig) {
-	t.BusinessKey = f.BusinessKey
-	t.ProcessDefinitionKeyIn = f.ProcessKeys
-	t.ProcessDefinitionIDIn = f.DefinitionIDs
-	t.ProcessDefinitionVersionTag = f.VersionTag
-	t.TenantIDIn = f.Tenants
-	t.WithoutTenantID = f.WithoutTenant
-	t.ProcessVariables = f.ProcessVariables
+	t.BusinessKey = cmp.Or(f.BusinessKey, t.BusinessKey)
+	t.ProcessDefinitionVersionTag = cmp.Or(f.VersionTag, t.ProcessDefinitionVersionTag)
+	if len(f.ProcessKeys) > 0 {
+		t.ProcessDefinitionKeyIn = f.ProcessKeys
+	}
+	if len(f.DefinitionIDs) > 0 {
+		t.ProcessDefinitionIDIn = f.DefinitionIDs
+	}
+	if len(f.Tenants) > 0 || f.WithoutTenant {
+		t.TenantIDIn, t.WithoutTenantID = f.Tenants, f.WithoutTenant
+	}
+	if len(f.ProcessVariables) > 0 {
+		t.ProcessVariables = f.ProcessVariables
+	}
 }

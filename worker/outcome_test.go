@@ -156,3 +156,8 @@ func TestALateMistakeEndsRun(t *testing.T) {
 		r.Expect(w.Run(r.t.Context())).To(MatchError(`worker: topic "work": it has a handler already`))
 	})
 }
+
+func TestAnInvalidBaseURLEndsRun(t *testing.T) {
+	err := worker.New(engine.NewClient("localhost:8080/engine-rest")).Run(t.Context())
+	NewWithT(t).Expect(err).To(MatchError(ContainSubstring("invalid base URL")))
+}

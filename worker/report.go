@@ -39,7 +39,7 @@ func (d *delivery) report(o outcome) outcome {
 	case o.kind == Retried && !o.scheduled:
 		d.followCycle(&o)
 	}
-	r := reporter{delivery: d, outcome: o, wary: o.isFailure(), timeout: requestTimeout(d.topic.LockDuration / 2)}
+	r := reporter{delivery: d, outcome: o, wary: o.isFailure(), timeout: d.requestTimeout(d.topic.LockDuration / 2)}
 	result, err := r.attempt()
 	if err != nil {
 		return r.resend(err)
@@ -146,7 +146,7 @@ func (d *delivery) release() outcome {
 		err = d.setCrashCount(d.crashes)
 	}
 	if d.lock.lost == nil && time.Now().Before(d.lock.expires) {
-		err = d.session.request(minRequestTimeout, func(ctx context.Context) error {
+		err = d.session.request(d.requestTimeout(0), func(ctx context.Context) error {
 			return d.session.worker.client.Unlock(ctx, d.task.ID)
 		})
 	}

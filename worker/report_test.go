@@ -245,3 +245,13 @@ func TestSecretsStayOutOfLogsAndIncidents(t *testing.T) {
 		})
 	}
 }
+
+func TestAnErrorIsJudgedThroughItsCallersBehindASlowProxy(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.tamperWith("", -1, slowAnswers(600*time.Millisecond))
+		r.work(returning(worker.BPMNError("unknown", "")), worker.LockDuration(2*time.Second))
+		r.start("nested", nil)
+		r.advance(2 * time.Minute)
+		r.Expect(r.outcomes()).To(HaveExactElements(worker.RaisedIncident, worker.RaisedIncident))
+	})
+}

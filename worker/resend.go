@@ -107,7 +107,7 @@ func (r *reporter) failureInDoubt() bool { return r.inDoubt != nil && r.inDoubt.
 // failureArrived asks the engine about the failure in doubt.
 func (r *reporter) failureArrived() (bool, error) {
 	var task engine.ExternalTask
-	err := r.session.request(requestTimeout(r.topic.LockDuration/4), func(ctx context.Context) (err error) {
+	err := r.session.request(r.requestTimeout(r.topic.LockDuration/4), func(ctx context.Context) (err error) {
 		task, err = r.session.worker.client.ExternalTask(ctx, r.task.ID)
 		return err
 	})

@@ -77,7 +77,7 @@ func clientOn(transport http.RoundTripper, options ...engine.Option) *engine.Cli
 }
 
 var models = sync.OnceValue(func() (deployment engine.Deployment) {
-	for _, name := range []string{"plain", "caller", "gateway", "mapped", "defined", "routed"} {
+	for _, name := range []string{"plain", "caller", "gateway", "mapped", "defined", "routed", "nested"} {
 		deployment.Resources = append(deployment.Resources,
 			engine.Resource{Name: name + ".bpmn", Content: must(os.ReadFile("testdata/" + name + ".bpmn"))})
 	}
@@ -170,6 +170,40 @@ func latency(roundTrip time.Duration) tampering {
 		time.Sleep(roundTrip / 2)
 		defer time.Sleep(roundTrip / 2)
 		return pass()
+	}
+}
+
+// slowAnswers delays each answer, unless the caller gives up first.
+func slowAnswers(delay time.Duration) tampering {
+	return func(q request, pass answer) (*http.Response, error) {
+		response, err := pass()
+		if gaveUp := taking(delay)(q.ctx, nil); gaveUp != nil {
+			return nil, gaveUp
+		}
+		return response, err
+	}
+}
+
+// proxyWithTimeout passes a fetch on. Like Camunda, the engine behind it does not
+// notice when the caller has gone.
+func (r *rig) proxyWithTimeout(timeout time.Duration) tampering {
+	return func(q request, _ answer) (*http.Response, error) {
+		answered := make(chan *http.Response, 1)
+		go func() {
+			request := must(http.NewRequestWithContext(r.t.Context(), http.MethodPost, fake.URL+"/external-task/fetchAndLock", strings.NewReader(q.body)))
+			request.Header.Set("Content-Type", "application/json")
+			if response, err := r.engine.RoundTrip(request); err == nil { //nolint:bodyclose // the client closes it
+				answered <- response
+			}
+		}()
+		select {
+		case response := <-answered:
+			return response, nil
+		case <-time.After(timeout):
+			return httpmock.NewStringResponse(http.StatusGatewayTimeout, ""), nil
+		case <-q.ctx.Done():
+			return nil, q.ctx.Err()
+		}
 	}
 }
 

@@ -93,7 +93,7 @@ func (s *session) laneFor(t *topic) *lane {
 	if !t.ownSlots && s.shared != nil {
 		return s.shared
 	}
-	l := &lane{session: s, slots: t.concurrency, backoff: s.newBackoff(t.Name, firstFetchPause)}
+	l := &lane{session: s, slots: t.concurrency, pollWait: pollWait{limit: s.config.longPoll}, backoff: s.newBackoff(t.Name, firstFetchPause)}
 	s.lanes = append(s.lanes, l)
 	if !t.ownSlots {
 		s.shared = l

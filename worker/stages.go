@@ -26,11 +26,14 @@ func (s *session) receive(task *engine.ExternalTask, f *fetch) {
 	if sub == nil { // no engine does this
 		return
 	}
-	lockedAt := f.sent
+	lockedAt, roundTrip := f.sent, sub.lane.roundTrip
 	if !task.LockExpirationTime.IsZero() {
 		lockedAt = s.clock.locate(task.LockExpirationTime.Add(-sub.LockDuration), f.sent, f.received)
 	}
-	d := newDelivery(sub, task, lockedAt)
+	if f.kind != longPoll { // all its time was delay, which the lock may have spent too
+		lockedAt, roundTrip = f.sent, f.received.Sub(f.sent)
+	}
+	d := newDelivery(sub, task, lockedAt, roundTrip)
 	if earlier := s.inHand[task.ID]; earlier != nil {
 		earlier.again = d
 		return

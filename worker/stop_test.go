@@ -2,8 +2,6 @@ package worker_test
 
 import (
 	"context"
-	"net/http"
-	"strings"
 	"testing"
 	"time"
 
@@ -11,7 +9,6 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/taskrig/taskrig/engine"
-	"github.com/taskrig/taskrig/engine/fake"
 	"github.com/taskrig/taskrig/worker"
 )
 
@@ -81,21 +78,7 @@ func TestHowAStopEndsARunningHandler(t *testing.T) {
 // Camunda would go on locking tasks for a poll that the worker had hung up on.
 func TestADrainLeavesNoTaskToAnAbandonedPoll(t *testing.T) {
 	bubble(t, func(r *rig) {
-		r.tamperWith("fetchAndLock", -1, func(q request, _ answer) (*http.Response, error) {
-			answered := make(chan *http.Response, 1)
-			go func() {
-				request := must(http.NewRequestWithContext(r.t.Context(), http.MethodPost, fake.URL+"/external-task/fetchAndLock", strings.NewReader(q.body)))
-				request.Header.Set("Content-Type", "application/json")
-				response, _ := r.engine.RoundTrip(request) //nolint:bodyclose // the client closes it
-				answered <- response
-			}()
-			select {
-			case response := <-answered:
-				return response, nil
-			case <-q.ctx.Done():
-				return nil, q.ctx.Err()
-			}
-		})
+		r.tamperWith("fetchAndLock", -1, r.proxyWithTimeout(time.Hour))
 		_, stop := r.work(taking(time.Hour), worker.DrainTimeout(time.Second))
 		r.start("plain", nil)
 		stop()

@@ -43,12 +43,13 @@ type topic struct {
 }
 
 // New returns a worker for the engine behind client. [Worker.Run] returns the
-// error of an invalid option.
+// error of an invalid option or base URL.
 func New(client *engine.Client, options ...Option) *Worker {
 	w := &Worker{client: client, config: newConfig(options)}
-	w.invalid = w.config.validate()
 	if client == nil {
 		w.invalid = errors.New("the engine client is nil")
+	} else {
+		w.invalid = errors.Join(client.Err(), w.config.validate())
 	}
 	w.observers.Store(new([]func(Report)))
 	return w
@@ -118,7 +119,7 @@ func (w *Worker) Observe(observer func(Report)) {
 // not started, lets the others finish within the [DrainTimeout], and returns nil.
 //
 // An engine that cannot be reached does not end it: see [Worker.Health]. Its
-// only errors are an invalid option or handler, and a Run that is still going.
+// only errors are an invalid option, handler or base URL, and a Run that is still going.
 func (w *Worker) Run(ctx context.Context) error {
 	if _, err := w.registered(); err != nil {
 		return err

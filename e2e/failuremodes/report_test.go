@@ -27,6 +27,27 @@ var _ = Describe("A BPMN error", func() {
 		Expect(s.Start("caller", nil)).To(scenarios.BeWaitingAt("Escalate"))
 		Expect(s.Start("plain", nil)).To(scenarios.HaveIncident("Work", ContainSubstring("nothing catches")))
 	})
+
+	It("that an event subprocess two callers up catches is sent", func() {
+		s := newStage("plain", "caller", "nested")
+		s.handle(returning(worker.BPMNError("top", "")))
+		Expect(s.Start("nested", nil)).To(scenarios.BeWaitingAt("CleanUp"))
+	})
+
+	It("that only one of two calls of its process catches is sent for that one alone", func() {
+		s := newStage("plain", "caller", "nested")
+		p := s.Start("nested", nil)
+		bare := p.Called("Bare").Called("Call")
+		s.Worker().Handle("work", func(ctx context.Context, task *worker.Task) error {
+			if task.ProcessInstanceID != bare.ID() {
+				_ = scenarios.Sleep(ctx, time.Second) // so that both calls are active for the bare one
+			}
+			return worker.BPMNError("guard", "")
+		})
+		s.Advance(time.Minute)
+		Expect(p).To(scenarios.BeWaitingAt("Review"))
+		Expect(bare).To(scenarios.HaveIncident("Work", HaveSuffix(`caught there: "known", "outer", "top"`)))
+	})
 })
 
 var _ = DescribeTableSubtree("A report that does not get through is resent, not the work",

@@ -37,7 +37,7 @@ func ExampleInstrument() {
 
 const traceID = "4bf92f3577b34da6a3ce929d0e0e4736"
 
-var results = map[string]error{"done": nil, "business": worker.BPMNError("known", ""), "error": errors.New("down")}
+var results = map[string]error{"done": nil, "business": worker.BPMNError("known", ""), "error": errors.New("down\xff")}
 
 func TestSpansAndMetrics(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -80,7 +80,7 @@ func TestSpansAndMetrics(t *testing.T) {
 			g.Expect(span.Attributes()).To(ContainElement(attribute.String("camunda.activity.id", "Work")))
 			statuses = append(statuses, fmt.Sprint(span.Status()))
 		}
-		g.Expect(statuses).To(HaveExactElements("{Unset }", "{Unset }", "{Error down}", "{Error panic}"))
+		g.Expect(statuses).To(HaveExactElements("{Unset }", "{Unset }", "{Error down\uFFFD}", "{Error panic}"))
 
 		var collected metricdata.ResourceMetrics
 		g.Expect(reader.Collect(ctx, &collected)).To(Succeed())

@@ -2,8 +2,10 @@ package otelworker
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
@@ -33,12 +35,20 @@ func tracing(tracer trace.Tracer, propagator propagation.TextMapPropagator) work
 			if code, thrown := worker.BPMNErrorCode(err); thrown { // a business result, not a fault
 				span.SetAttributes(attribute.String("camunda.bpmn_error.code", code))
 			} else if err != nil {
-				span.RecordError(err)
-				span.SetStatus(codes.Error, err.Error())
+				recordFailure(span, err)
 			}
 			return err
 		}
 	}
+}
+
+// recordFailure does without [trace.Span.RecordError]: a huge text, or one that is
+// not UTF-8, would make an exporter drop its whole batch of spans.
+func recordFailure(span trace.Span, err error) {
+	message := strings.ToValidUTF8(fmt.Sprintf("%.4000s", err.Error()), "\uFFFD")
+	span.AddEvent("exception", trace.WithAttributes(
+		attribute.String("exception.type", fmt.Sprintf("%T", err)), attribute.String("exception.message", message)))
+	span.SetStatus(codes.Error, message)
 }
 
 func attributesOf(task *worker.Task) []attribute.KeyValue {
