@@ -67,6 +67,8 @@ func TestEachFailureHasExactlyOneKind(t *testing.T) {
 		"a proxy's 404":    {text(404, `<html>default backend</html>`), engine.ErrUnreachable},
 		"a proxy's 502":    {text(502, `<html>Bad Gateway</html>`), engine.ErrUnreachable},
 		"a gateway's JSON": {text(500, `{"type":"about:blank","title":"oops"}`), engine.ErrUnreachable},
+		"a gateway's 503":  {text(503, `{"type":"RestException","message":"no backend"}`), engine.ErrUnreachable},
+		"a rate limit":     {text(429, `{"type":"ThrottlingException"}`), engine.ErrUnreachable},
 		"a login page":     {text(200, `<html>Sign in</html>`), engine.ErrUnreachable},
 		"answer cut off":   {cutOff, engine.ErrUnreachable},
 		"connection reset": {httpmock.NewErrorResponder(errors.New("reset")), engine.ErrUnreachable},

@@ -94,7 +94,7 @@ func (r request) failed(status int, answer []byte) *Error {
 		Message string `json:"message"`
 		Code    int    `json:"code"`
 	}
-	if json.Unmarshal(answer, &body, wireOptions) == nil && isJavaThrowable(body.Type) {
+	if !isGatewayStatus(status) && json.Unmarshal(answer, &body, wireOptions) == nil && isJavaThrowable(body.Type) {
 		e.Type, e.Message, e.Code = body.Type, body.Message, body.Code
 	}
 	e.kind = e.classify()
@@ -102,6 +102,11 @@ func (r request) failed(status int, answer []byte) *Error {
 		e.cause = errors.New("check the base URL, which usually ends in /engine-rest")
 	}
 	return e
+}
+
+// isGatewayStatus reports a status that is not the engine's, whatever its body looks like.
+func isGatewayStatus(status int) bool {
+	return status >= http.StatusBadGateway || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout
 }
 
 // isJavaThrowable tells the engine's errors from a gateway's JSON, which may have a type too.

@@ -23,14 +23,15 @@ const (
 )
 
 type config struct {
-	id           string
-	log          *slog.Logger
-	longPoll     time.Duration
-	drainTimeout time.Duration
-	usePriority  bool
-	order        engine.Order
-	defaults     topicConfig
-	perTopic     map[string][]TopicOption
+	id             string
+	log            *slog.Logger
+	longPoll       time.Duration
+	longPollChosen bool
+	drainTimeout   time.Duration
+	usePriority    bool
+	order          engine.Order
+	defaults       topicConfig
+	perTopic       map[string][]TopicOption
 }
 
 type topicConfig struct {

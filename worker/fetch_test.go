@@ -318,3 +318,13 @@ func TestATopicsFilterKeepsToTheWorkersTenants(t *testing.T) {
 			`"businessKey":"this","processDefinitionKeyIn":["plain"],"tenantIdIn":["ours"]`))
 	})
 }
+
+func TestAShortLockMeansAQuickTakeover(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.start("plain", nil)
+		r.Expect(r.operator.Lock(r.t.Context(), r.task().ID, "dead", 3*time.Second)).To(Succeed())
+		r.work(succeed, worker.LockDuration(3*time.Second))
+		r.advance(6 * time.Second)
+		r.expectCompletedAfter(1)
+	})
+}

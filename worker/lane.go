@@ -49,6 +49,9 @@ type lane struct {
 func (l *lane) add(t *topic) *subscription {
 	sub := &subscription{topic: t, lane: l}
 	l.topics = append(l.topics, sub)
+	if !l.session.config.longPollChosen {
+		l.pollWait.suit(t.LockDuration)
+	}
 	return sub
 }
 

@@ -34,10 +34,12 @@ func ID(id string) Option { return option(func(c *config) { c.id = id }) }
 // Logger receives the worker's log. The default is [slog.Default].
 func Logger(logger *slog.Logger) Option { return option(func(c *config) { c.log = logger }) }
 
-// LongPoll is how long the engine may hold a fetch while it has no task: at most
-// 30 minutes, and by default 20 seconds. It is shortened if a proxy cuts polls off.
-// With zero, an idle worker asks about once a second.
-func LongPoll(d time.Duration) Option { return option(func(c *config) { c.longPoll = d }) }
+// LongPoll is how long the engine may hold a fetch while it has no task, at most
+// 30 minutes. The default is the [LockDuration], kept within 2 to 20 seconds. It is
+// shortened if a proxy cuts polls off. With zero, an idle worker asks about once a second.
+func LongPoll(d time.Duration) Option {
+	return option(func(c *config) { c.longPoll, c.longPollChosen = d, true })
+}
 
 // DrainTimeout is how long running handlers may go on after the context of
 // [Worker.Run] has ended. The default is 20 seconds. Run returns at most 5

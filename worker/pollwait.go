@@ -7,8 +7,12 @@ import (
 	"github.com/taskrig/taskrig/engine"
 )
 
-// minProxyTimeout tells a poll that was cut off from one that never got through.
-const minProxyTimeout = 500 * time.Millisecond
+const (
+	minDefaultPoll = 2 * time.Second
+
+	// minProxyTimeout tells a poll that was cut off from one that never got through.
+	minProxyTimeout = 500 * time.Millisecond
+)
 
 // A pollWait is how long the engine may hold a lane's long polls. It stays below
 // a proxy's timeout: Camunda goes on with a poll that was cut off and serves the
@@ -17,6 +21,10 @@ type pollWait struct {
 	limit   time.Duration
 	lastCut time.Duration // after how long the last poll broke, if it did
 }
+
+// suit keeps polls as short as the lock. A lock that expires wakes no poll, so a
+// dead worker's tasks wait for the next one.
+func (p *pollWait) suit(lock time.Duration) { p.limit = min(p.limit, max(lock, minDefaultPoll)) }
 
 // learn takes two polls in a row that broke after the same time to show a timeout.
 func (p *pollWait) learn(took time.Duration, err error) {

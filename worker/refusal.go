@@ -14,8 +14,8 @@ import (
 const valueTooLongCode = 10002
 
 var (
-	// What a database fault or a race between two commands looks like.
-	passingType    = regexp.MustCompile(`Persistence|Transaction|SQL|Jdbc|DataAccess|Connection|NullPointer|OutOfMemory`)
+	// What a fault of the database, the JVM or a gateway looks like, or a race between two commands.
+	passingType    = regexp.MustCompile(`Persistence|Transaction|SQL|Jdbc|DataAccess|Connection|NullPointer|Error$`)
 	passingMessage = regexp.MustCompile(`in the persistence layer|Cannot find execution with id`)
 )
 
@@ -42,8 +42,7 @@ func isFinal(err error) bool {
 // mayPass reports whether a refusal may be the engine's own, passing trouble.
 func mayPass(err error) bool {
 	e := refusalIn(err)
-	return e.Code != valueTooLongCode &&
-		(e.Status > http.StatusInternalServerError || passingType.MatchString(e.Type) || passingMessage.MatchString(e.Message))
+	return e.Code != valueTooLongCode && (passingType.MatchString(e.Type) || passingMessage.MatchString(e.Message))
 }
 
 func isSuspended(err error) bool { return strings.Contains(refusalIn(err).Message, "ENGINE-03043") }

@@ -23,6 +23,7 @@ var (
 	mishaps = map[string]tampering{
 		"conflict": conflict, "database": databaseFault, "lost request": loseRequest, "lost response": loseResponse,
 		"silence": neverAnswer, "502": answerWith(502, "Bad Gateway"), "401": answerWith(401, ""),
+		"a gateway's JSON": answerWith(500, `{"type":"InternalServerError"}`), "429": answerWith(429, `{"type":"RestException"}`),
 		"a proxy's 404": answerWith(404, "no backend"), "a login page": answerWith(200, "<html>"),
 	}
 )

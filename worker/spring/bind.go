@@ -36,15 +36,15 @@ func bind(all properties) (Config, error) {
 	b := binder{subscriptions: map[string]*subscription{}}
 	last := map[string]int{}
 	for i, p := range all {
-		last[p.key()] = i
+		last[p.identity()] = i
 	}
 	var problems []error
 	for i, p := range all {
-		if last[p.key()] != i { // overridden, so its placeholders need not be set
+		if last[p.identity()] != i { // overridden, so its placeholders need not be set
 			continue
 		}
 		if err := b.set(value{p, all}); err != nil {
-			problems = append(problems, fmt.Errorf("line %d: %s: %w", p.line, p.key(), err))
+			problems = append(problems, fmt.Errorf("%s: %s: %w", p.origin, p.key(), err))
 		}
 	}
 	if len(problems) > 0 {
@@ -61,8 +61,11 @@ func bind(all properties) (Config, error) {
 }
 
 func (b *binder) set(v value) error {
-	if path, ok := cutPrefix(v.path, subscriptionPrefix); ok {
-		return b.setSubscription(path, v)
+	if topic, path, ok := splitSubscription(v.path); ok {
+		return b.setSubscription(topic, path, v)
+	}
+	if _, ok := cutPrefix(v.path, subscriptionPrefix); ok {
+		return apply[*subscription](nil, nil, nil, v)
 	}
 	if path, ok := cutPrefix(v.path, clientPrefix); ok {
 		return apply(clientKeys, b, path, v)
@@ -73,26 +76,37 @@ func (b *binder) set(v value) error {
 	return nil
 }
 
-// setSubscription takes a path such as send-mail.lock-duration. The topic's
-// name may have dots of its own.
-func (b *binder) setSubscription(path []string, v value) error {
-	if len(path) < 2 {
-		return apply[*subscription](nil, nil, nil, v)
+// identity is the same for two spellings of one key. Topics and variables have only one.
+func (p property) identity() string {
+	if topic, path, ok := splitSubscription(p.path); ok {
+		return fmt.Sprintf("%q %s %q", topic, canonical(path[0]), path[1:])
+	}
+	return canonical(p.key())
+}
+
+// splitSubscription parts a path that ends as in send-mail.lock-duration. The
+// topic's name may have dots of its own.
+func splitSubscription(full []string) (topic string, path []string, ok bool) {
+	if path, _ = cutPrefix(full, subscriptionPrefix); len(path) < 2 {
+		return "", nil, false
 	}
 	split := len(path) - 1
 	if i := slices.IndexFunc(path[1:], func(part string) bool { return canonical(part) == "processvariables" }); i >= 0 {
 		split = i + 1
 	}
-	name := strings.Join(path[:split], ".")
-	s := b.subscriptions[name]
+	return strings.Join(path[:split], "."), path[split:], true
+}
+
+func (b *binder) setSubscription(topic string, path []string, v value) error {
+	s := b.subscriptions[topic]
 	if s == nil {
-		s = &subscription{topic: name}
-		b.subscriptions[name] = s
+		s = &subscription{topic: topic}
+		b.subscriptions[topic] = s
 	}
-	if split < len(path)-1 {
-		return s.setProcessVariable(strings.Join(path[split+1:], "."), v)
+	if len(path) > 1 {
+		return s.setProcessVariable(strings.Join(path[1:], "."), v)
 	}
-	return apply(subscriptionKeys, s, path[split:], v)
+	return apply(subscriptionKeys, s, path, v)
 }
 
 func (s *subscription) setProcessVariable(name string, v value) error {
@@ -117,7 +131,7 @@ var errNotASection = errors.New("expected keys below it, not a value")
 // apply calls the setter of the key at path. A key without a value sets nothing.
 func apply[T any](keys map[string]setter[T], target T, path []string, v value) error {
 	if len(path) == 0 {
-		if v.isNull() {
+		if v.isBlank() {
 			return nil
 		}
 		return errNotASection
@@ -126,7 +140,7 @@ func apply[T any](keys map[string]setter[T], target T, path []string, v value) e
 	nearest, distance := "", len(given)/3+1
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		switch d := levenshtein.ComputeDistance(given, canonical(key)); {
-		case d == 0 && v.isNull():
+		case d == 0 && v.isBlank():
 			return nil
 		case d == 0:
 			return keys[key](target, v)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	mathrand "math/rand/v2"
-	"os"
 	"strings"
 )
 
@@ -55,17 +54,12 @@ func closingBrace(text string) int {
 	return -1
 }
 
-var toUnderscores = strings.NewReplacer(".", "_", "-", "_")
-
 // resolve looks in the environment, then in the file. What the environment
 // holds is taken as it is: a password may well contain "${".
 func (e *expansion) resolve(placeholder string) (string, error) {
 	name, fallback, hasFallback := strings.Cut(placeholder, ":")
-	upper := strings.ToUpper(name)
-	for _, variable := range [...]string{name, toUnderscores.Replace(upper), toUnderscores.Replace(strings.ReplaceAll(upper, "-", ""))} {
-		if value, set := os.LookupEnv(variable); set {
-			return value, nil
-		}
+	if _, value, set := lookupEnv(name); set {
+		return value, nil
 	}
 	if p, found := e.properties.find(name); found {
 		return e.expand(strings.Join(p.values, ","))

@@ -4,14 +4,18 @@
 // It reads the keys under camunda.bpm.client and
 // de.viadee.bpm.camunda.external-task.retry-config, and no others. As in Spring,
 // keys may be nested or dotted, in kebab, camel or snake case; values may hold
-// ${NAME:default}; and SPRING_PROFILES_ACTIVE chooses among a file's documents.
+// ${NAME:default}; the active profiles choose documents and files; and an
+// environment variable such as CAMUNDA_BPM_CLIENT_BASEURL overrides them all.
 package spring
 
 import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/worker"
@@ -37,35 +41,67 @@ func (c Config) Client(options ...engine.Option) *engine.Client {
 	return engine.NewClient(c.BaseURL, options...)
 }
 
-// Load reads a YAML file.
+// Load reads a file such as application.yaml, and then any application-PROFILE.yaml
+// (or .yml) of the active profiles beside it.
 func Load(path string) (Config, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return Config{}, err
 	}
 	defer file.Close()
-	config, err := Read(file)
+	config, err := read(file, func(profile string) ([]properties, error) { return readProfileFile(path, profile) })
 	if err != nil {
 		return Config{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return config, nil
 }
 
-const maxFileSize = 1 << 20
-
 // Read reads up to 1 MiB of YAML. Its error names every key that is unknown or
 // has an unusable value, with its line.
 func Read(r io.Reader) (Config, error) {
-	text, err := io.ReadAll(io.LimitReader(r, maxFileSize+1))
+	return read(r, func(string) ([]properties, error) { return nil, nil })
+}
+
+func read(r io.Reader, readProfile func(name string) ([]properties, error)) (Config, error) {
+	documents, err := readDocuments(r, "")
 	if err != nil {
 		return Config{}, err
 	}
-	if len(text) > maxFileSize {
-		return Config{}, errors.New("the configuration is larger than 1 MiB")
-	}
-	properties, err := readProperties(text)
+	active, err := activeProfiles(documents)
 	if err != nil {
 		return Config{}, err
 	}
-	return bind(properties)
+	for _, profile := range active {
+		more, err := readProfile(profile)
+		if err != nil {
+			return Config{}, err
+		}
+		documents = append(documents, more...)
+	}
+	all, err := active.choose(documents)
+	if err != nil {
+		return Config{}, err
+	}
+	return bind(append(all, all.overrides()...))
+}
+
+func readProfileFile(mainPath, profile string) ([]properties, error) {
+	stem := strings.TrimSuffix(mainPath, filepath.Ext(mainPath)) + "-" + profile
+	file, err := os.Open(stem + ".yml")
+	if errors.Is(err, fs.ErrNotExist) {
+		file, err = os.Open(stem + ".yaml")
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	name := filepath.Base(file.Name())
+	documents, err := readDocuments(file, name)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return documents, nil
 }

@@ -7,6 +7,8 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -109,6 +111,8 @@ de: {viadee: {bpm: {camunda: {external-task: {retry-config: {identifier: CYCLE}}
 
 func TestProfilesChooseDocuments(t *testing.T) {
 	const yaml = `
+spring.profiles:
+#  active: dev
 camunda.bpm.client.base-url: http://plain
 ---
 spring.config.activate.on-profile: prod, staging
@@ -125,6 +129,66 @@ camunda.bpm.client.max-tasks: 2
 			t.Errorf("profiles %s: got %s, %v; want %s", profiles, got, err, want)
 		}
 	}
+}
+
+func TestProfileExpressionsGroupsAndPlatforms(t *testing.T) {
+	t.Setenv("SPRING_PROFILES_ACTIVE", "live")
+	t.Setenv("KUBERNETES_SERVICE_HOST", "")
+	for condition, want := range map[string]string{
+		"on-profile: prod & eu-west":       "chosen",
+		"on-profile: prod & !eu-west":      "",
+		"on-profile: (dev | audit) & live": "chosen",
+		"on-profile: default":              "",
+		"on-cloud-platform: kubernetes":    "",
+	} {
+		config, err := spring.Read(strings.NewReader(`
+camunda.bpm.client.base-url: chosen
+spring.config.activate.` + condition + `
+---
+spring.profiles: {include: audit, group: {live: [prod], prod: "eu-west, live"}}`))
+		if err != nil || config.BaseURL != want {
+			t.Errorf("%s: got %q, %v; want %q", condition, config.BaseURL, err, want)
+		}
+	}
+}
+
+func TestLoadReadsTheFilesOfActiveProfiles(t *testing.T) {
+	g, dir := NewWithT(t), t.TempDir()
+	for name, yaml := range map[string]string{
+		"application.yaml":      "spring.profiles.active: cloud, prod, absent\ncamunda.bpm.client.baseUrl: ${TASKRIG_NOT_SET}",
+		"application-cloud.yml": "camunda.bpm.client.base-url: http://cloud",
+		"application-prod.yaml": "camunda.bpm.client.base-url: http://prod",
+		"application-dev.yaml":  "\ncamunda.bpm.client.nonsense: 1",
+	} {
+		g.Expect(os.WriteFile(filepath.Join(dir, name), []byte(yaml), 0o600)).To(Succeed())
+	}
+	g.Expect(spring.Load(filepath.Join(dir, "application.yaml"))).To(HaveField("BaseURL", "http://prod"))
+	t.Setenv("SPRING_PROFILES_ACTIVE", "dev")
+	_, err := spring.Load(filepath.Join(dir, "application.yaml"))
+	g.Expect(err).To(MatchError(ContainSubstring("application-dev.yaml line 2: camunda.bpm.client.nonsense: unknown key")))
+}
+
+func TestTheEnvironmentOverridesTheFile(t *testing.T) {
+	g := NewWithT(t)
+	t.Setenv("CAMUNDA_BPM_CLIENT_BASEURL", "http://prod.test")
+	t.Setenv("CAMUNDA_BPM_CLIENT_BASIC_AUTH_PASSWORD", "p${a}ss")
+	t.Setenv("CAMUNDA_BPM_CLIENT_SUBSCRIPTIONS_SENDMAIL_LOCKDURATION", "7000")
+	seen := run(t, `
+camunda.bpm.client:
+  base-url: http://localhost
+  max-tasks: ${TASKRIG_NOT_SET:}
+  basic-auth.username: demo
+  subscriptions.send-mail:
+    lockDuration: 1000
+    variable-names[0]: a
+    variable-names[1]: b`, "send-mail")
+	g.Expect(seen.url).To(HavePrefix("http://prod.test/"))
+	g.Expect(seen.login).To(Equal("demo:p${a}ss"))
+	g.Expect(seen.poll).To(ContainSubstring(`"lockDuration":7000,"variables":["a","b",`))
+
+	t.Setenv("CAMUNDA_BPM_CLIENT_MAXTASKS", "many")
+	_, err := spring.Read(strings.NewReader(""))
+	g.Expect(err).To(MatchError(HavePrefix("$CAMUNDA_BPM_CLIENT_MAXTASKS: camunda.bpm.client.max-tasks: expected a whole number")))
 }
 
 func TestErrorsNameTheKeyAndNoValue(t *testing.T) {
@@ -147,6 +211,7 @@ func TestErrorsNameTheKeyAndNoValue(t *testing.T) {
 		retry + "default-behavior: R3/PT3D":                 "write P3D",
 		"a: 1\n" + client + "x: 1\n" + client + "y: 1":      "line 2: " + client + "x: unknown key\nline 3",
 		"a: &a {b: *a}":                                     "check its aliases",
+		"spring.profiles: a &":                              "cannot read the profile expression",
 		"a: [":                                              "line 1",
 		strings.Repeat("#", 1<<20+1):                        "larger than 1 MiB",
 	} {

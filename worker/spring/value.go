@@ -15,18 +15,30 @@ type value struct {
 	context properties // for placeholders
 }
 
-func (v value) isNull() bool { return v.tag == "!!null" }
+// isBlank reports whether there is no value, as ${NAME:} may leave it.
+func (v value) isBlank() bool {
+	text, err := v.text()
+	return err == nil && text == ""
+}
+
+func (v value) expanded() (string, error) {
+	text := strings.Join(v.values, ",")
+	if v.literal {
+		return text, nil
+	}
+	return v.context.expand(text)
+}
 
 func (v value) text() (string, error) {
 	if v.tag == "!!seq" {
 		return "", errors.New("expected one value, not a list")
 	}
-	return v.context.expand(strings.Join(v.values, ""))
+	return v.expanded()
 }
 
 // list reads a YAML list, or items between commas.
 func (v value) list() ([]string, error) {
-	text, err := v.context.expand(strings.Join(v.values, ","))
+	text, err := v.expanded()
 	return splitList(text), err
 }
 
