@@ -65,16 +65,16 @@ func rewrite(doc *xmltree.Document, node *xmltree.Node) bool {
 }
 
 func rewriteScriptTask(doc *xmltree.Document, task *xmltree.Node) bool {
-	scripts := slices.DeleteFunc(slices.Clone(task.Children), func(n *xmltree.Node) bool { return n.Name != "script" })
 	source := ""
-	for _, script := range scripts {
-		source += script.Text
+	at := slices.IndexFunc(task.Children, func(n *xmltree.Node) bool { return n.Name == "script" })
+	if at >= 0 {
+		source = task.Children[at].Text
 	}
 	if isPortable(task, task.Attr("scriptFormat"), source) {
 		return false
 	}
-	for _, script := range scripts {
-		doc.Replace(script, "")
+	if at >= 0 {
+		doc.Replace(task.Children[at], "")
 	}
 	doc.SetAttrs(task, `scriptFormat="juel"`, "scriptFormat", "resource")
 	doc.Append(task, `<script xmlns="`+BPMNNamespace+`">${true}</script>`)

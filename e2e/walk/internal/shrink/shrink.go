@@ -64,7 +64,7 @@ func (s *shrinker) dropSteps() {
 
 // simplifyBodies drops the fields of requests, and the variables in them.
 func (s *shrinker) simplifyBodies() {
-	for i := 0; i < len(s.best.Frames); i++ {
+	for i := 0; i < len(s.best.Frames); i++ { //nolint:intrange // a trial can shorten the episode
 		for _, field := range slices.Sorted(maps.Keys(lockstep.Fields(string(s.best.Frames[i].Step.Body)))) {
 			if !slices.Contains(essential, field) && !s.tryBody(i, func(body map[string]any) { delete(body, field) }) {
 				s.dropVariables(i, field)

@@ -42,7 +42,8 @@ func (w *Walker) rerun(first *lockstep.Result) (*lockstep.Result, error) {
 	if len(steps) > 1 {
 		steps = append(steps, lockstep.HistorySteps()...)
 	}
-	for run, runs := 0, lockstep.Reruns; run < runs; run++ {
+	runs := lockstep.Reruns
+	for run := 0; run < runs; run++ {
 		again, err := lockstep.Walk(w.Real, w.NewFake(), t.Origin, t.Models, lockstep.Fixed(steps))
 		if err != nil {
 			return nil, err
@@ -54,6 +55,9 @@ func (w *Walker) rerun(first *lockstep.Result) (*lockstep.Result, error) {
 		if len(again.Disagreements) == 0 || *again.Disagreements[0] != *first.Disagreements[0] {
 			runs = lockstep.RerunsIfVaried
 		}
+	}
+	if runs > lockstep.Reruns {
+		first.Disagreements[0].Detail += "\n(the real engine varies here, but no rerun did as the fake)"
 	}
 	return first, nil
 }
