@@ -115,6 +115,7 @@ func (e *Engine) commit() {
 		e.indexSubscription(s)
 	}
 	for _, v := range e.variables.touched {
+		v.forgetObject()
 		e.indexVariable(v)
 	}
 	for _, i := range e.incidents.touched {

@@ -162,3 +162,12 @@ func TestSequentialLoopReadsItsCollectionAnewForEachInstance(t *testing.T) {
 	r.ok(r.Complete(r.clock, id, worker, Vars{{Name: "items"}}, nil))
 	r.wantWaiting("work")
 }
+
+func TestObjectIsReadAnewUnderTheTypeNameThatItWasStoredWith(t *testing.T) {
+	r := deployRig(t, callerWithAllVariables()...)
+	p := r.start(Var{"list", value.OfObject(`["a",1]`, value.ObjectInfo{TypeName: "java.util.ArrayList", Format: value.FormatJSON})})
+	r.complete("work")
+	if got := p.Variables()[0].Value.Text(); got != `["a","1"]` {
+		t.Errorf("the list came back as %s", got)
+	}
+}

@@ -100,7 +100,7 @@ func (x *Execution) place(p placement) {
 		fail(engineError("Cannot start before activity %s; activity is a compensation boundary event.", a.ID))
 	}
 	if x.firstChild == nil && x.at != nil && x.run != nil {
-		x.ownsScope() // fails if an earlier instruction has ended the process at a scope
+		x.ownsScope() // fails where an earlier instruction has left a token that Camunda cannot place
 	}
 	var closed []*Activity // outermost first
 	scope := p.activity.parent

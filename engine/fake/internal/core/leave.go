@@ -97,6 +97,9 @@ func (x *Execution) announceEnd(a *Activity, catching bool) bool {
 // ownsScope reports whether x is the scope execution of its activity. It is not if a token
 // has set off an interrupting event subprocess, and goes on to leave before that has begun.
 func (x *Execution) ownsScope() bool {
+	if x.parent == nil && x.at.Model.ForCompensation && !x.at.isScope {
+		fail(errLoneHandler)
+	}
 	if !x.isScope || !x.at.isScope {
 		return false
 	}
@@ -188,9 +191,6 @@ func (x *Execution) finish() {
 		x.run = x.outerRun()
 	}
 	a := x.at
-	if x.parent == nil && a.Model.ForCompensation && !a.isScope {
-		fail(errLoneHandler)
-	}
 	if x.ownsScope() {
 		x = x.closeScope()
 	}

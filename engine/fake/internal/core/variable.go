@@ -166,6 +166,17 @@ func (e *Engine) expireTransients() {
 	}
 }
 
+// forgetObject makes the next command read an Object in JSON from its text. The type
+// name that Camunda has given it can then change it: a list of "a" and 1 becomes one of strings.
+func (v *Variable) forgetObject() {
+	if v.Value.Kind() != value.Object || v.Value.IsNull() || v.Value.Transient() {
+		return
+	}
+	if info := v.Value.ObjectInfo(); info.Format == value.FormatJSON && v.Value.Deserialized() {
+		v.Value = value.OfObject(v.Value.Text(), info)
+	}
+}
+
 // holder returns the set that v is in, ready for changes.
 func (v *Variable) holder() *variableSet {
 	if v.TaskID != 0 {
