@@ -47,6 +47,8 @@ func (d *delivery) run() outcome {
 	switch cause := context.Cause(ctx); {
 	case inTime && (c.outcome.kind == Completed || c.outcome.kind == ThrewBPMNError):
 		return c.outcome // work that is done is reported, come what may
+	case inTime && !c.outcome.interrupted && errors.Is(cause, errLockExpired):
+		return c.outcome // the engine takes it unless another worker has the task
 	case errors.Is(cause, ErrLockLost), errors.Is(cause, ErrTaskCancelled):
 		return outcome{kind: Lost, message: cause.Error()}
 	case inTime && c.outcome.interrupted && errors.Is(cause, ErrShutdown):

@@ -230,3 +230,20 @@ func TestEvenTheFirstFetchMayHaveBeenDelayedPastItsLock(t *testing.T) {
 		r.Expect(r.runs.Load()).To(BeZero())
 	})
 }
+
+func TestAFailureIsStillReportedAfterItsLockExpiredInAnOutage(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.work(func(context.Context, *worker.Task) error {
+			r.tamperWith("", -1, loseRequest)
+			time.Sleep(90 * time.Second)
+			return worker.Incident(errDown)
+		})
+		r.start("plain", nil)
+		r.advance(2 * time.Minute)
+		r.mend()
+		r.advance(time.Minute)
+		message, _ := r.incident()
+		r.Expect(message).To(Equal(errDown.Error()))
+		r.Expect(r.runs.Load()).To(BeEquivalentTo(1))
+	})
+}

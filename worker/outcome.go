@@ -86,7 +86,7 @@ func interpret(task *Task, returned error) outcome {
 	// The results of a failed run stay out of the process. Locals stay with the task.
 	o := failure(returned)
 	o.locals = locals
-	o.interrupted = errors.Is(returned, context.Canceled) || errors.Is(returned, ErrShutdown)
+	o.interrupted = errors.Is(returned, context.Canceled) || errors.Is(returned, ErrShutdown) || errors.Is(returned, ErrLockLost)
 	if chosen, ok := found.(*retryError); ok {
 		o.schedule(chosen.remaining, chosen.wait)
 	}
