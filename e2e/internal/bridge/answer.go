@@ -42,7 +42,7 @@ func (a answer) response(request *http.Request, err error) (*http.Response, erro
 	}
 	return &http.Response{
 		StatusCode: a.status, Status: fmt.Sprint(a.status, " ", http.StatusText(a.status)),
-		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1, Header: a.header, Request: request,
+		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1, Header: a.header.Clone(), Request: request,
 		Body: io.NopCloser(bytes.NewReader(a.body)), ContentLength: int64(len(a.body)),
 	}, nil
 }

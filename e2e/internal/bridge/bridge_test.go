@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -73,6 +74,18 @@ func TestATimerFiresBeforeARetryOfTheSameInstant(t *testing.T) {
 			s.Close()
 		}
 	}
+}
+
+func TestIdleWeeksCostNoRequests(t *testing.T) {
+	g := NewWithT(t)
+	var requests atomic.Int32
+	s := scenarios.New(t, scenarios.On(bridged(t, func(*http.Request) { requests.Add(1) })), deadline)
+	s.Answer("work", nil)
+	s.Advance(time.Hour)
+	before := requests.Load()
+	s.Advance(21 * 24 * time.Hour)
+	g.Expect(requests.Load()).To(Equal(before))
+	g.Expect(s.Start("p", nil)).To(scenarios.HaveCompleted())
 }
 
 func TestHandlersMayCallTheEngineSideBySide(t *testing.T) {

@@ -15,40 +15,70 @@ import (
 // longestPoll is the engine's limit. A request beyond it goes out as it is, to be refused.
 const longestPoll = 30 * time.Minute
 
+// A lull is an empty answer to a poll. It holds until the engine changes or a task becomes due,
+// so that idle weeks cost no request.
+type lull struct {
+	answer  answer
+	changed <-chan struct{}
+	until   time.Time // zero if no task will become due
+}
+
 // fetch turns a long poll into short ones, made whenever a task may have become due.
 func (s *session) fetch(request *http.Request, body []byte) (*http.Response, error) {
 	poll := readPoll(body)
 	deadline := time.Now().Add(poll.timeout)
 	for {
-		var a answer
-		var changed <-chan struct{}
-		var wake time.Time
-		err := s.atNow(false, func(ctx context.Context, now time.Time) (err error) {
-			a, err = s.forward(ctx, request, poll.short(s.definitions))
-			if err == nil && a.status == http.StatusOK && string(bytes.TrimSpace(a.body)) == "[]" && poll.timeout > 0 {
-				changed = s.changed
-				wake, err = s.nextExpiry(ctx, now, deadline)
-			}
-			return err
-		})
-		if err != nil || changed == nil || !time.Now().Before(deadline) {
-			return a.response(request, err)
+		l, err := s.ask(request, poll)
+		if err != nil || l.changed == nil || !time.Now().Before(deadline) {
+			return l.answer.response(request, err)
 		}
-		if err := sleep(request.Context(), wake, changed); err != nil {
+		wake := deadline
+		if !l.until.IsZero() && l.until.Before(wake) {
+			wake = l.until
+		}
+		if err := sleep(request.Context(), wake, l.changed); err != nil {
 			return nil, err
 		}
 	}
 }
 
-// nextExpiry is when the next lock or retry wait ends, or else limit.
-func (s *session) nextExpiry(ctx context.Context, now, limit time.Time) (time.Time, error) {
+// ask makes a short poll, unless its answer is known. If that is not one to wait on, it sets only the answer.
+func (s *session) ask(request *http.Request, poll poll) (lull, error) {
+	if l, holds := s.lullOf(poll); holds {
+		return l, nil
+	}
+	var l lull
+	err := s.atNow(false, func(ctx context.Context, now time.Time) (err error) {
+		l.answer, err = s.forward(ctx, request, poll.short(s.definitions))
+		if err != nil || l.answer.status != http.StatusOK || string(bytes.TrimSpace(l.answer.body)) != "[]" || poll.timeout == 0 {
+			return err
+		}
+		if l.until, err = s.nextExpiry(ctx, now); err == nil {
+			l.changed = s.changed
+			s.lulls[string(poll.body)] = l
+		}
+		return err
+	})
+	return l, err
+}
+
+func (s *session) lullOf(poll poll) (l lull, holds bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	ahead := func(t time.Time) bool { return t.IsZero() || t.After(time.Now()) }
+	l, holds = s.lulls[string(poll.body)]
+	return l, holds && ahead(l.until) && ahead(s.nextJob)
+}
+
+// nextExpiry is when the next lock or retry wait ends, or else zero.
+func (s *session) nextExpiry(ctx context.Context, now time.Time) (next time.Time, err error) {
 	tasks, err := s.client.ExternalTasks(ctx, engine.Filter{})
 	for _, task := range tasks {
-		if expiry := task.LockExpirationTime.Time; s.definitions[task.ProcessDefinitionID] && expiry.After(now) && expiry.Before(limit) {
-			limit = expiry
+		if expiry := task.LockExpirationTime.Time; s.definitions[task.ProcessDefinitionID] && expiry.After(now) && (next.IsZero() || expiry.Before(next)) {
+			next = expiry
 		}
 	}
-	return limit, err
+	return next, err
 }
 
 // sleep waits in virtual time for a change or, unless it is zero, for wake.

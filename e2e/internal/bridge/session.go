@@ -29,13 +29,14 @@ type session struct {
 	definitions map[string]bool // the ids of this scenario's own
 	nextJob     time.Time       // zero if no job waits
 	changed     chan struct{}   // closed and replaced when the engine's state may have changed
+	lulls       map[string]lull // by the poll's body, since the last change
 	failure     error           // of the bridge's own work, until Settle reports it
 }
 
 func (s *session) BaseURL() string { return s.url }
 
 func (s *session) Start(ctx context.Context, b *bubble.Bubble) error {
-	s.bubble, s.changed = b, make(chan struct{})
+	s.bubble, s.changed, s.lulls = b, make(chan struct{}), map[string]lull{}
 	go s.runJobsWhenDue(ctx)
 	return nil
 }
@@ -87,6 +88,7 @@ func (s *session) atNow(changes bool, work func(ctx context.Context, now time.Ti
 	if changes || jobsDue {
 		close(s.changed)
 		s.changed = make(chan struct{})
+		clear(s.lulls)
 	}
 	return s.courier.run(func(ctx context.Context) error {
 		s.requests.Add(1)
