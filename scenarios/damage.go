@@ -34,6 +34,13 @@ type finding struct {
 type expectation struct {
 	damage              damage
 	instanceID, element string
+	incidentID          string // in place of the others: an incident, which is damage only on a happy path
+}
+
+func (s *Scenario) expects(e expectation) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.expected[e]
 }
 
 func (s *Scenario) expect(e expectation) {
@@ -55,8 +62,9 @@ type invariant struct {
 // or of [Simulate] asserts on its test doubles.
 func (s *Scenario) Invariant(name string, holds func() bool) {
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	s.invariants = append(s.invariants, invariant{name, holds})
+	s.mu.Unlock()
+	s.trial.afterInvariant(name)
 }
 
 // inspect returns the damage that no matcher expected. A trial has run its
@@ -82,7 +90,9 @@ func (s *Scenario) inspect(trial bool) ([]finding, error) {
 		findings = append(findings, s.vanishFinding(ctx, throw))
 	}
 	s.mu.Lock()
-	findings = slices.DeleteFunc(findings, func(f finding) bool { return s.expected[expectation{f.damage, f.InstanceID, f.Element}] })
+	findings = slices.DeleteFunc(findings, func(f finding) bool {
+		return s.expected[expectation{damage: f.damage, instanceID: f.InstanceID, element: f.Element}]
+	})
 	invariants := s.invariants
 	s.mu.Unlock()
 	for _, inv := range invariants {
@@ -126,15 +136,22 @@ func (s *Scenario) vanishFinding(ctx context.Context, throw catalog.Throw) findi
 
 func (s *Scenario) invariantFinding(name string) finding {
 	f := finding{damage: broken, what: fmt.Sprintf("the invariant %q is broken", name), remedy: "The timeline shows what led to it."}
-	for _, task := range s.log.Tasks(func(t *timeline.Task) bool { return t.Deliveries > 1 }) {
-		if what, times := task.Repeated(); times > 0 {
-			f.Place = placeOf(task)
-			f.remedy = fmt.Sprintf("At %s, %s took effect %d times. No worker can rule that out, since it may die before it reports: "+
-				"make the effect idempotent, with task.IdempotencyKey().", task.Element, what, times+1)
-			break
-		}
+	if task, what, times := s.firstRepeat(); times > 0 {
+		f.Place = placeOf(task)
+		f.remedy = fmt.Sprintf("At %s, %s took effect %d times. No worker can rule that out, since it may die before it reports: "+
+			"make the effect idempotent, with task.IdempotencyKey().", task.Element, what, times+1)
 	}
 	return f
+}
+
+// firstRepeat returns the first task whose side effect happened again, and how often beyond once.
+func (s *Scenario) firstRepeat() (task timeline.Task, what string, times int) {
+	for _, task := range s.log.Tasks(func(t *timeline.Task) bool { return t.Deliveries > 1 }) {
+		if what, times := task.Repeated(); times > 0 {
+			return task, what, times
+		}
+	}
+	return task, "", 0
 }
 
 // explain puts a finding into words, with the story of its instance.

@@ -42,6 +42,16 @@ var _ = ginkgo.Describe("mail", func() {
 		writeMail(s)
 		s.Advance(time.Hour)
 	})
+	for name, mails := range map[string]OmegaMatcher{"sweeps for a mail": Not(BeZero()), "sweeps for one mail": BeEquivalentTo(1)} {
+		ginkgo.It(name, func() {
+			scenarios.Sweep(ginkgo.GinkgoT(), func(s *scenarios.Scenario) {
+				var m mailer
+				s.Worker().Handle("send-mail", m.Handle)
+				writeMail(s)
+				Expect(m.sent.Load()).To(mails)
+			}, mailModel)
+		})
+	}
 	ginkgo.It("isn't idempotent (yet)", func() {
 		scenarios.Sweep(ginkgo.GinkgoT(), func(s *scenarios.Scenario) {
 			var m mailer
@@ -84,9 +94,12 @@ func TestUnderGinkgo(t *testing.T) {
 	}
 	g, specs := NewWithT(t), specsOf(t, "", "")
 	g.Expect(specs["passes"].State).To(Equal(types.SpecStatePassed))
+	g.Expect(specs["sweeps for a mail"].State).To(Equal(types.SpecStatePassed))
+	g.Expect(specs["sweeps for one mail"].CapturedGinkgoWriterOutput).To(ContainSubstring(`HaveBeenDelivered("SendMail", 1)`))
 	for name, message := range map[string]string{
 		"takes an impossible step": "the instance is not waiting there",
 		"asserts in a handler":     "to have key",
+		"sweeps for one mail":      "to be equivalent to",
 		"does silent damage":       "with no outcome",
 		"isn't idempotent (yet)":   "BROKEN: SendMail under crash-after/passing",
 	} {

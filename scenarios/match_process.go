@@ -119,6 +119,11 @@ func HaveIncident(element string, message ...any) types.GomegaMatcher {
 		if len(incidents) == 0 {
 			return verdict{false, says("there is none there")}, err
 		}
+		if p.s.trial != nil {
+			for _, incident := range incidents {
+				p.s.expect(expectation{incidentID: incident.RootCauseIncidentID})
+			}
+		}
 		if len(message) == 0 {
 			return verdict{true, func() string { return "there is one: " + show(incidents[0].Message) }}, nil
 		}

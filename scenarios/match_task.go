@@ -159,7 +159,7 @@ func HaveVanished(element string) types.GomegaMatcher {
 		throws, err := p.s.uncaught(ctx, p.s.log.TasksAt(p.id, element))
 		for _, throw := range throws {
 			if throw.InstanceID == p.id && throw.Element == element {
-				p.s.expect(expectation{vanished, p.id, element})
+				p.s.expect(expectation{damage: vanished, instanceID: p.id, element: element})
 				return verdict{true, says("nothing caught %s", throw.Describe())}, nil
 			}
 		}
@@ -177,7 +177,7 @@ func BeLooping(element string) types.GomegaMatcher {
 		lapses := 0
 		for _, task := range tasks {
 			if lapses = max(lapses, task.Lapses); task.Looping() {
-				p.s.expect(expectation{looping, p.id, element})
+				p.s.expect(expectation{damage: looping, instanceID: p.id, element: element})
 				return verdict{true, says("it has been delivered %d times", task.Deliveries)}, err
 			}
 		}

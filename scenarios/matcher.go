@@ -36,11 +36,12 @@ func (m *matcher) Match(actual any) (bool, error) {
 	if trouble := p.s.takeTrouble(); trouble != nil {
 		return false, p.s.trial.divert(fmt.Errorf("%w\n\n%s", trouble, p.s.story(p)))
 	}
+	holds, err := p.s.trial.afterMatch(m.last.holds, err)
 	if err != nil {
 		p.s.trial.leaveIfStruck()
 		return false, fmt.Errorf("cannot expect %s to %s: %w", p.process.ID, m.wanted(), plain(err))
 	}
-	return m.last.holds, nil
+	return holds, nil
 }
 
 func (m *matcher) FailureMessage(actual any) string { return m.message(actual.(*Instance), "to") }

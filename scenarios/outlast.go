@@ -3,15 +3,12 @@ package scenarios
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/internal/bpmn"
 	"github.com/taskrig/taskrig/internal/timeline"
-	"github.com/taskrig/taskrig/scenarios/internal/catalog"
 )
 
 const (
@@ -112,6 +109,9 @@ func (tr *trial) openTasks() []engine.ExternalTask {
 
 // leftToTheBody tells whether no worker is meant to come for a task, at least not yet.
 func (tr *trial) leftToTheBody(task engine.ExternalTask) bool {
+	if tr.concluding && len(tr.faults) == 0 { // the body has had its chance
+		return false
+	}
 	return tr.survey.unfetched[task.ActivityID] && tr.s.log.Task(task.ID).Deliveries == 0 && !tr.served(task.TopicName)
 }
 
@@ -119,68 +119,6 @@ func (tr *trial) leftToTheBody(task engine.ExternalTask) bool {
 func (tr *trial) served(topic string) bool {
 	ours, foreign := tr.s.crew.topics()
 	return slices.Contains(ours, topic) || foreign && slices.ContainsFunc(tr.survey.tasks, func(t surveyed) bool { return t.topic == topic })
-}
-
-func (tr *trial) stuckFinding(task engine.ExternalTask) finding {
-	f := finding{damage: stuck, Place: catalog.Place{
-		DefinitionID: task.ProcessDefinitionID, InstanceID: task.ProcessInstanceID, Element: task.ActivityID,
-	}}
-	switch {
-	case task.LockExpirationTime.After(tr.s.Now()):
-		f.what = fmt.Sprintf("%s has been kept locked for days, with no outcome and no incident", task.ActivityID)
-		f.remedy = "Give the handler a time limit, and report a failure when it is reached."
-	case !tr.served(task.TopicName) && tr.s.log.Task(task.ID).Deliveries == 0:
-		f.what = fmt.Sprintf("the process reached %s, which no worker fetches, and waits there with no incident", task.ActivityID)
-		f.remedy = fmt.Sprintf("Handle the topic %q. If another service does, stand in for it: s.Answer(%[1]q, nil).", task.TopicName)
-	default:
-		f.what = fmt.Sprintf("%s has been free to fetch for hours with no incident, and the worker does not come for it", task.ActivityID)
-		f.remedy = "The worker has stopped or is blocked. Give each request and each handler a deadline, and keep polling after an error."
-	}
-	return f
-}
-
-// deadlocks finds struck instances whose every token waits at a join.
-func (tr *trial) deadlocks() ([]finding, error) {
-	ctx := context.Background()
-	seen := map[string]bool{}
-	for _, strike := range tr.s.log.Strikes() {
-		// A task that was completed, or still waits, has not turned a token from its way.
-		task := tr.s.log.Task(strike.TaskID)
-		if task.State == timeline.Incident || task.State == timeline.Completed || seen[task.InstanceID] {
-			continue
-		}
-		seen[task.InstanceID] = true
-		for _, id := range slices.Compact([]string{task.InstanceID, tr.root(task.InstanceID)}) {
-			p := &Instance{s: tr.s}
-			if err := p.bind(ctx, id, ""); err != nil {
-				return nil, err
-			}
-			if joins, err := p.deadlockedAt(ctx); err != nil {
-				return nil, err
-			} else if len(joins) > 0 {
-				return []finding{{
-					stuck, catalog.Place{DefinitionID: p.definitionID, InstanceID: id, Element: joins[0]},
-					"the instance waits for ever, with no incident, at the join " + strings.Join(joins, " and "),
-					"The way out of " + task.Element + " bypasses the join. Lead it back in, or end the whole scope with a terminate or error end event.",
-				}}, nil
-			}
-		}
-	}
-	return nil, nil
-}
-
-func (p *Instance) deadlockedAt(ctx context.Context) ([]string, error) {
-	_, innermost, err := p.tokens(ctx)
-	if len(innermost) == 0 || slices.ContainsFunc(innermost, func(id string) bool {
-		e := p.process.Element(id)
-		return e == nil || e.Kind != bpmn.ParallelGateway && e.Kind != bpmn.InclusiveGateway
-	}) {
-		return nil, err
-	}
-	if jobs, err := p.s.engine.Jobs(ctx, p.at("")); len(jobs) > 0 || err != nil {
-		return nil, err
-	}
-	return innermost, nil
 }
 
 // root returns the instance at the top of a chain of calls.

@@ -47,7 +47,8 @@ type Summary struct {
 // and returns the happy path. That is called once for each instance, with its
 // number from 0. Happy paths take turns, so that one's Advance is not another's
 // wait. Each step waits until the workers are through with that path's tasks;
-// otherwise it behaves as the body of a sweep.
+// a step or a matcher of this package that a fault has put out of reach ends
+// the path quietly. Other assertions belong in an invariant of the setup.
 //
 // The seed also decides the order of requests and handlers within an instant,
 // so handlers run one at a time and must not wait for each other.
@@ -160,20 +161,13 @@ func (m *simulator) plan(seed uint64) []faults.Fault {
 // play runs a plan, and returns the damage that it does, if any.
 func (m *simulator) play(seed uint64, plan []faults.Fault, review func(*trial)) (found damage) {
 	m.t.Helper()
-	finished := false
-	defer func() {
-		if !finished {
-			m.t.Logf("%s\n%s", strayAssertion(plan), m.command(seed))
-		}
-	}()
-	tr := &trial{survey: m.survey, faults: plan, seed: seed}
+	tr := &trial{survey: m.survey, faults: plan, seed: seed, rerun: func() string { return m.command(seed) }}
 	tr.run(m.t, m.config, m.origin, m.body(seed), func() {
 		if len(tr.findings) > 0 {
 			found = tr.findings[0].damage
 		}
 		review(tr)
 	})
-	finished = true
 	return found
 }
 

@@ -176,6 +176,9 @@ func (s *Scenario) Advance(d time.Duration) {
 		if d < 0 || s.Now().Add(d).Year() > lastYear {
 			return fmt.Errorf("virtual time runs only forwards, and only to the year %d", lastYear)
 		}
+		if d > 0 && d < time.Millisecond {
+			return fmt.Errorf("the engine's clock counts milliseconds, and this is %v; is a unit such as time.Minute missing?", d)
+		}
 		return s.advanceTo(s.Now().Add(d))
 	}, "advance %v", timeline.Span(d))
 }

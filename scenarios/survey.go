@@ -24,6 +24,7 @@ type survey struct {
 	unfetched  map[string]bool // elements at which the body lets a task lie
 	unreached  []string        // external tasks of the models that were never delivered
 	probes     []probe
+	script     script
 }
 
 // surveyed is an element whose tasks were delivered.
@@ -53,7 +54,7 @@ func takeSurvey(t T, config *config, at origin, seed uint64, body func(*Scenario
 	tr := &trial{survey: v, seed: seed}
 	var err error
 	tr.run(t, config, at, body, func() {
-		if len(tr.findings) > 0 {
+		if v.script = tr.script; len(tr.findings) > 0 {
 			err = fmt.Errorf("even with no fault, %s", tr.explain())
 		} else if err = v.learn(tr.s); err == nil {
 			err = tr.s.addToReport(t.Name(), nil, nil)

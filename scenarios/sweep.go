@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -37,8 +38,9 @@ type Case struct {
 //
 // The body wires workers to fresh test doubles and drives the happy path. Under
 // a fault, each step waits out retries, and a step or a matcher of this package
-// that the fault has put out of reach ends the run quietly. Other assertions
-// belong in [Scenario.Invariant].
+// that the fault has put out of reach ends the run quietly. What follows the
+// last step runs only if every task has ended as it does without faults. What
+// must hold in every run belongs in [Scenario.Invariant].
 //
 // The test fails on an endless loop, a vanished instance, a task stuck with no
 // incident, a task completed although its dependency failed (see [Optional]),
@@ -51,11 +53,18 @@ func Sweep(t T, body func(s *Scenario), options ...Option) []Case {
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	cases := make([]Case, len(probes))
-	for i, p := range probes {
-		cases[i] = w.try(p, len(probes) == 1)
+	// A case leaves next to nothing behind, so without this weight the collector would run every few cases.
+	defer runtime.KeepAlive(make([]byte, min(len(probes)<<14, 32<<20)))
+	cases := make([]Case, 0, len(probes))
+	for _, p := range probes {
+		if cases = append(cases, w.try(p, len(probes) == 1)); w.stalled {
+			break
+		}
 	}
 	table := w.matrix.String()
+	if left := len(probes) - len(cases); left > 0 {
+		table += fmt.Sprintf("\n%d cases were not tried, as each might stall for as long.\n", left)
+	}
 	if len(w.survey.unreached) > 0 {
 		table += "\nNot swept, as the body does not reach them: " + strings.Join(w.survey.unreached, ", ") + "\n"
 	}
@@ -72,12 +81,13 @@ func Sweep(t T, body func(s *Scenario), options ...Option) []Case {
 func allWell(cases int) string { return fmt.Sprintf("All %d cases of the sweep end well.", cases) }
 
 type sweep struct {
-	t      T
-	config *config
-	origin origin
-	body   func(*Scenario)
-	survey *survey
-	matrix matrix.Matrix
+	t       T
+	config  *config
+	origin  origin
+	body    func(*Scenario)
+	survey  *survey
+	matrix  matrix.Matrix
+	stalled bool
 }
 
 func chosen(probes []probe, only string) ([]probe, error) {
@@ -97,15 +107,8 @@ func chosen(probes []probe, only string) ([]probe, error) {
 func (w *sweep) try(p probe, alone bool) Case {
 	w.t.Helper()
 	c := Case{Task: p.Target, Fault: p.name()}
-	tr := &trial{survey: w.survey, faults: []faults.Fault{p.Fault}}
+	tr := &trial{survey: w.survey, faults: []faults.Fault{p.Fault}, rerun: func() string { return w.command(c) }}
 	var repeated string
-	finished := false
-	defer func() {
-		if !finished {
-			w.t.Helper()
-			w.t.Logf("%s\n%s", strayAssertion(p.Fault), w.command(c))
-		}
-	}()
 	tr.run(w.t, w.config, w.origin, w.body, func() {
 		c.Ending = "n/a"
 		if strikes := tr.s.log.Strikes(); len(strikes) > 0 {
@@ -119,15 +122,10 @@ func (w *sweep) try(p probe, alone bool) Case {
 			w.t.Logf("%s", tr.s.Timeline())
 		}
 		w.publish(tr.s, c)
+		w.stalled = tr.s.trouble.stalled.Load()
 	})
-	finished = true
 	w.matrix.Add(matrix.Cell{Task: c.Task, Fault: p.Name(), Lasting: p.lasting, Ending: c.Ending, Repeats: c.Repeats, Repeated: repeated})
 	return c
-}
-
-func strayAssertion(under any) string {
-	return fmt.Sprintf("An assertion of the body failed under a fault (%v). "+
-		"Under faults only this package's matchers give way; state anything else with s.Invariant. To see it again:", under)
 }
 
 // repeats returns the side effect that happened again most often.

@@ -76,19 +76,19 @@ func TestAGeneratedIDIsToldWithItsName(t *testing.T) {
 }
 
 func TestStepsWaitOutRetriesOrEndTheRun(t *testing.T) {
-	model := definitions(process("p", external("A")+external("Manual")+`<userTask id="U"/>`, "S>A>U>Manual"))
+	model := definitions(process("p", external("A")+external("Later")+`<userTask id="U"/><userTask id="V"/>`, "S>A>U>V>Later"))
 	for name, finishes := range map[string]bool{"A/handler-error/passing": true, "A/outage/lasting": true, "A/handler-error/lasting": false} {
 		t.Setenv("TASKRIG_CASE", name)
 		var finished []bool
 		_, r := swept(func(s *scenarios.Scenario) {
 			finished = append(finished, false)
 			s.Worker().Handle("a", returning(nil))
-			s.Start("p", nil).CompleteUserTask("U", nil) // and leaves a task that nobody handles
+			s.Start("p", nil).CompleteUserTask("U", nil)
 			finished[len(finished)-1] = true
 		}, model)
 		NewWithT(t).Expect(r.failure()).To(BeEmpty())
 		NewWithT(t).Expect(finished).To(Equal([]bool{true, finishes}), name)
-		mustSay(t, r.log(), "FAULT", "Not swept, as the body does not reach them: Manual")
+		mustSay(t, r.log(), "FAULT", "Not swept, as the body does not reach them: Later")
 	}
 }
 
@@ -146,11 +146,11 @@ func TestTheSweepFindsEachKindOfDamage(t *testing.T) {
 				})
 				s.Start("p", nil)
 			}},
-		{"SendMail/panic/lasting", "FAILED", "index out of range", mailModel, func(s *scenarios.Scenario) {
+		{"SendMail/crash-after/passing", "FAILED", "index out of range", mailModel, func(s *scenarios.Scenario) {
 			var m mailer
 			s.Worker().Handle("send-mail", m.Handle)
 			writeMail(s)
-			_ = make([]int, m.sent.Load())[0]
+			_ = make([]int, 2)[m.sent.Load()]
 		}},
 	} {
 		t.Setenv("TASKRIG_CASE", test.name)
@@ -211,7 +211,7 @@ func TestASweepThatCannotBeginSaysWhy(t *testing.T) {
 		s.Worker().Handle("send-mail", returning(nil))
 		writeMail(s)
 	}
-	_, r := swept(func(s *scenarios.Scenario) { writeMail(s) }, mailModel)
+	_, r := swept(func(s *scenarios.Scenario) { s.Start("mail", nil) }, mailModel)
 	mustSay(t, r.failure(), "no external task was delivered")
 	_, r = swept(func(s *scenarios.Scenario) { bareWorker(s, throwsUncaught); writeMail(s) }, mailModel)
 	mustSay(t, r.failure(), "even with no fault, nothing caught")
@@ -222,14 +222,37 @@ func TestASweepThatCannotBeginSaysWhy(t *testing.T) {
 	mustSay(t, r.failure(), `did you mean "SendMail/hang/passing"`)
 }
 
-func TestAnotherAssertionThatFailsUnderAFaultNamesTheCase(t *testing.T) {
-	r := record(func(t *recorder) {
-		scenarios.Sweep(t, func(s *scenarios.Scenario) {
-			var m mailer
-			s.Worker().Handle("send-mail", m.Handle)
-			writeMail(s)
-			NewWithT(t).Expect(m.sent.Load()).To(BeEquivalentTo(1))
-		}, mailModel)
-	})
-	mustSay(t, r.log(), "s.Invariant", "TASKRIG_CASE=SendMail/handler-error/lasting")
+func TestAHappyPathThatIsNotHappyFailsTheSweep(t *testing.T) {
+	model := definitions(process("p", external("A")+external("B"), "S>A>B"))
+	body := func(b worker.Handler) func(*scenarios.Scenario) {
+		return func(s *scenarios.Scenario) {
+			s.Worker().Handle("a", returning(nil))
+			if b != nil {
+				s.Worker().Handle("b", b)
+			}
+			s.Start("p", nil)
+		}
+	}
+	_, r := swept(body(nil), model)
+	mustSay(t, r.failure(), "even with no fault", `Handle the topic "b"`)
+	_, r = swept(body(returning(errDown)), model)
+	mustSay(t, r.failure(), "even with no fault, B ends in an incident: connection refused")
+	_, r = swept(body(nil), definitions(process("p", external("A")+`<userTask id="Never"/><parallelGateway id="J"/><endEvent id="E"/>`, "S>A>J>E Never>J")))
+	mustSay(t, r.failure(), "even with no fault", "at the join J")
+}
+
+func TestASweepStopsAtAStall(t *testing.T) {
+	release := make(chan struct{})
+	defer close(release)
+	_, r := swept(func(s *scenarios.Scenario) {
+		s.Worker().Handle("send-mail", func(ctx context.Context, _ *worker.Task) error {
+			err := scenarios.FaultPoint(ctx, "smtp")
+			if err != nil {
+				<-release
+			}
+			return err
+		})
+		writeMail(s)
+	}, mailModel, onTheFake, scenarios.Watchdog(time.Second))
+	mustSay(t, r.failure(), "FAILED: SendMail under dependency-error:smtp/passing", "4 cases were not tried")
 }

@@ -21,6 +21,13 @@ type trial struct {
 	faults []faults.Fault // none in the run that fills the survey
 	seed   uint64         // if not 0, orders events within an instant
 
+	rerun func() string // the command that plays it again
+
+	script     script
+	excused    bool // a matcher has given way
+	cutShort   bool // the body did not reach its end
+	concluding bool // the body is over
+
 	journey  *journey          // of a simulation, the one that is running
 	roots    map[string]string // instance id to that of its outermost caller
 	findings []finding
@@ -45,7 +52,7 @@ func (tr *trial) struck() bool {
 
 // leaveIfStruck ends the body, as it cannot go on and a fault accounts for that.
 func (tr *trial) leaveIfStruck() {
-	if tr.struck() {
+	if tr.struck() && !tr.concluding {
 		panic(unreachable{})
 	}
 }
@@ -59,9 +66,10 @@ func (tr *trial) divert(err error) error {
 }
 
 func (tr *trial) afterStep(p *Instance) {
-	if tr == nil {
+	if tr == nil || tr.concluding {
 		return
 	}
+	tr.script.steps++
 	if len(tr.faults) == 0 {
 		tr.survey.noteUnfetched(tr)
 	}
@@ -72,6 +80,7 @@ func (tr *trial) afterStep(p *Instance) {
 		if tr.outlast(nil); len(tr.findings) > 0 || tr.s.log.Halted() {
 			panic(unreachable{})
 		}
+		tr.leaveIfAstray()
 	}
 }
 
@@ -106,11 +115,49 @@ func (tr *trial) run(t T, config *config, at origin, body func(*Scenario), revie
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
+	if len(tr.faults) == 0 {
+		body(s)
+		tr.script.outcomes = s.outcomes()
+		s.t = trialT{t}
+		tr.guard(tr.conclude)
+	} else {
+		tr.playStruck(t, body)
+	}
+	review()
+}
+
+// playStruck explains an assertion of the body that fails the test by itself, and goes no further then.
+func (tr *trial) playStruck(t T, body func(*Scenario)) {
+	t.Helper()
+	_, alwaysPanics := t.(ginkgoT)
+	sound, returned := !alwaysPanics && !t.Failed(), false
+	defer func() {
+		if !returned || sound && t.Failed() {
+			tr.concluding = true
+			t.Helper()
+			t.Logf("\n%v: %s\n\nTo see it again:\n\n\t%s", tr.s.origin, tr.strayAssertion(), tr.rerun())
+			if returned {
+				t.Fatalf("no more faults were tried")
+			}
+		}
+	}()
 	tr.guard(func() {
-		tr.excuse(func() { body(s) })
+		tr.cutShort = true
+		tr.excuse(func() {
+			body(tr.s)
+			tr.cutShort = false
+		})
 		tr.conclude()
 	})
-	review()
+	returned = true
+}
+
+func describe(plan []faults.Fault) string {
+	names := make([]string, len(plan))
+	for i, f := range plan {
+		names[i] = f.String()
+	}
+	return strings.Join(names, "; ")
 }
 
 // limits are far beyond what any crash budget or retry cycle of the survey's run would need.
@@ -160,12 +207,8 @@ func ownFrames(stack string) string {
 	return frames
 }
 
-// guard makes a finding of a body that fails under a fault.
+// guard makes a finding of a run that fails.
 func (tr *trial) guard(f func()) {
-	if len(tr.faults) == 0 {
-		f()
-		return
-	}
 	defer func() {
 		switch value := recover().(type) {
 		case nil:
@@ -183,15 +226,18 @@ func (tr *trial) guard(f func()) {
 // conclude lets every task come to its end, and judges the endings.
 func (tr *trial) conclude() {
 	s := tr.s
-	s.t.Helper()
+	tr.concluding = true
 	s.startCrew()
 	if len(tr.findings) == 0 {
 		tr.outlast(nil)
 	}
 	findings, err := s.inspect(true)
 	deadlocks, err2 := tr.deadlocks()
-	tr.findings = slices.Concat(findings, tr.findings, deadlocks)
-	tr.insist(errors.Join(err, err2))
+	incidents, err3 := tr.unprovokedIncident()
+	if tr.findings = slices.Concat(findings, tr.findings, deadlocks, incidents); len(tr.findings) == 0 {
+		tr.findings = tr.uncheckedInvariant()
+	}
+	tr.insist(errors.Join(err, err2, err3))
 }
 
 // insist fails the run for an error that no fault accounts for.
@@ -205,7 +251,7 @@ func (tr *trial) insist(err error) {
 // explain puts the findings into words. Call it before the scenario is closed.
 func (tr *trial) explain() string {
 	first := tr.findings[0]
-	if first.damage == failed {
+	if first.damage == failed && first.remedy == "" {
 		return first.what
 	}
 	lines := []string{tr.s.explain(first)}

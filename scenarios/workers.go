@@ -108,7 +108,7 @@ func (s *Scenario) hire(id string, options []worker.Option) *worker.Worker {
 		s.crew.launch(func() {
 			for s.ctx.Err() == nil { // it returns early only when killed
 				if err := w.Run(s.ctx); err != nil {
-					s.trouble.add(err)
+					s.trouble.add(fmt.Errorf("the scenario runs the worker of s.Worker() by itself, and cannot: %w", err))
 					return
 				}
 			}

@@ -75,5 +75,19 @@ func (b *Bubble) stall() *Stall {
 		return !ours || !strings.Contains(g, "(*runner).run(") || strings.Contains(g, "(*Bubble).Enter(")
 	})
 	const shown = 4
-	return &Stall{Patience: b.config.Patience, Stacks: strings.Join(culprits[:min(len(culprits), shown)], "\n\n")}
+	culprits = culprits[:min(len(culprits), shown)]
+	for i, g := range culprits {
+		culprits[i] = withoutHarness(g)
+	}
+	return &Stall{Patience: b.config.Patience, Stacks: strings.Join(culprits, "\n\n")}
+}
+
+var harnessFrames = regexp.MustCompile(`(\n(created by )?(github\.com/taskrig/taskrig/(worker|scenarios|internal/\w+)|runtime/pprof)\..*\n\t.*)+\s*$`)
+
+// withoutHarness cuts off the frames that led to the user's code, if there is any.
+func withoutHarness(stack string) string {
+	if own := harnessFrames.ReplaceAllString(stack, ""); strings.Contains(own, "\n") {
+		return own
+	}
+	return stack
 }

@@ -66,6 +66,15 @@ func (l *Log) Tasks(keep func(*Task) bool) []Task {
 	return copies(l.tasks, keep)
 }
 
+// Each shows visit every delivered task, under the log's lock.
+func (l *Log) Each(visit func(*Task)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, task := range l.tasks {
+		visit(task)
+	}
+}
+
 // TasksAt is Tasks for one element of one instance.
 func (l *Log) TasksAt(instanceID, element string) []Task {
 	l.mu.Lock()
