@@ -31,15 +31,21 @@ func fetchAndLock(c *Call) error {
 	}
 	c.waits = c.fetch.isPoll && len(tasks) == 0
 	c.Body = append(c.Body, '[')
+	var deserialized map[*core.Variable]bool
 	for _, task := range tasks {
 		view := c.fetch.viewOf(task.Topic)
+		view.deserialized = deserialized
 		if c.Body, err = view.appendTask(separate(c.Body), task); err != nil {
 			return err
 		}
 		if view.deserialize {
+			if deserialized == nil {
+				deserialized = map[*core.Variable]bool{}
+			}
 			for v := range task.Execution.AllVariables(view.local) {
 				if view.shows(v.Name) {
 					c.resave(v)
+					deserialized[v] = true
 				}
 			}
 		}
@@ -60,6 +66,9 @@ func (f *fetchRequest) viewOf(topic string) taskView {
 type taskView struct {
 	names                          []string // of variables; nil for all
 	local, deserialize, properties bool
+
+	// What an earlier task of the same fetch has deserialized stays so, whatever this topic asks.
+	deserialized map[*core.Variable]bool
 }
 
 func (v taskView) shows(name string) bool { return v.names == nil || slices.Contains(v.names, name) }
@@ -81,7 +90,7 @@ func (v taskView) appendTask(dst []byte, task externalTask) (_ []byte, err error
 		if !v.shows(variable.Name) {
 			continue
 		}
-		if dst, err = appendVariable(appendName(dst, variable.Name), variable.Name, variable.Value, v.deserialize); err != nil {
+		if dst, err = appendVariable(appendName(dst, variable.Name), variable.Name, variable.Value, v.deserialize || v.deserialized[variable]); err != nil {
 			return dst, err
 		}
 	}
