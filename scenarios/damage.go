@@ -111,6 +111,9 @@ func placeOf(task timeline.Task) catalog.Place {
 func loopFinding(task timeline.Task) finding {
 	f := finding{damage: looping, Place: placeOf(task)}
 	switch {
+	case task.Restarted:
+		f.what = fmt.Sprintf("the process keeps taking %s away before it has ended, and starting it afresh, so no incident ever comes", task.Element)
+		f.remedy = "Make the timer that interrupts it longer than its retries take, or count the rounds in the model and give them a way out."
 	case task.Stalls > 0:
 		f.what = fmt.Sprintf("%s has failed %d times, and its retries never run out", task.Element, len(task.Waits))
 		f.remedy = "The engine never lowers retries: each failure must report one fewer than was fetched."

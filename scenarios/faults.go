@@ -26,6 +26,9 @@ func (s *Scenario) Inject(all ...Fault) {
 					return err
 				}
 			}
+			if fault.f.Point != "" {
+				s.orphans.open.Store(true)
+			}
 			return s.faults.Add(fault.f)
 		}, "inject %v", fault)
 	}
@@ -39,7 +42,7 @@ func (s *Scenario) explainUnstruck(f faults.Fault) error {
 	}
 	switch {
 	case f.Point != "" && len(points) == 0:
-		why = "no fault point was reached; FaultPoint and FaultTransport need the handler's context"
+		why = "no fault point was reached; on any goroutine but the handler's own, FaultPoint and FaultTransport need the handler's context"
 	case f.Point != "":
 		why = "no such call was made" + suggest.Near(f.Point, points)
 	case f.Kind == faults.HandlerError && s.crew.foreign:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/internal/bpmn"
@@ -48,10 +49,14 @@ func (p *Instance) lookUp(id string) (*bpmn.Element, error) {
 	if err == nil {
 		return e, nil
 	}
+	var homes []string
 	for other := range p.s.models.Processes {
-		if other.ID != p.process.ID && other.ID != id && other.Element(id) != nil {
-			return nil, fmt.Errorf("%s is in the process %s; if this one calls that, follow it with p.Called(callActivity)", id, other.ID)
+		if other.ID != p.process.ID && other.ID != id && other.Element(id) != nil && !slices.Contains(homes, other.ID) {
+			homes = append(homes, other.ID)
 		}
+	}
+	if len(homes) > 0 {
+		return nil, fmt.Errorf("%s is in the process %s; if this one calls that, follow it with p.Called(callActivity)", id, strings.Join(homes, " and in "))
 	}
 	return nil, err
 }

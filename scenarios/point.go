@@ -67,8 +67,8 @@ func FaultPoint(ctx context.Context, name string) error {
 	return err
 }
 
-// FaultTransport makes each request through next a [FaultPoint]. The requests
-// must carry the handler's context. A nil next is [http.DefaultTransport].
+// FaultTransport makes each request through next a [FaultPoint]. A request
+// from another goroutine must carry the handler's context. A nil next is [http.DefaultTransport].
 func FaultTransport(name string, next http.RoundTripper) http.RoundTripper {
 	return roundTripper(FaultResponder(name, func(req *http.Request) (*http.Response, error) { //nolint:bodyclose // no request is made here
 		if next == nil {
@@ -100,6 +100,7 @@ type roundTripper func(*http.Request) (*http.Response, error)
 func (f roundTripper) RoundTrip(req *http.Request) (*http.Response, error) { return f(req) }
 
 func reach(ctx context.Context, point string, overHTTP bool) (kind faults.Kind, err error) {
+	ctx = adopt(ctx)
 	sc := scopeOf(ctx)
 	if sc == nil {
 		return "", nil

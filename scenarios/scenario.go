@@ -42,6 +42,7 @@ type Scenario struct {
 
 	bubble  *bubble.Bubble
 	now     atomic.Int64 // the virtual time, for code outside the bubble
+	entered atomic.Int32 // calls of inside that have not returned
 	session backend.Session
 	engine  *engine.Client // for steps and matchers: no fault touches it
 	models  *catalog.Catalog
@@ -56,6 +57,7 @@ type Scenario struct {
 	crew     crew
 	trouble  trouble
 	throttle throttle
+	orphans  orphanage
 
 	mu          sync.Mutex
 	expected    map[expectation]bool
@@ -129,6 +131,8 @@ func (s *Scenario) inside(f func() error) error {
 	if s.trouble.stalled.Load() {
 		return errStalled
 	}
+	s.entered.Add(1)
+	defer s.entered.Add(-1)
 	var result error
 	err := s.bubble.Do(func() {
 		s.tick()

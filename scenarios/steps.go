@@ -30,7 +30,9 @@ func (s *Scenario) step(p *Instance, act func(context.Context) error, format str
 	s.startCrew()
 	s.log.Note(s.Now(), report.Step, id, format, args...)
 	s.check(p, act(context.Background()), format, args...)
-	s.trial.afterStep(p)
+	if s.entered.Load() == 0 { // else a handler is taking it, within a step of the spec
+		s.trial.afterStep(p)
+	}
 }
 
 // check fails the test if err is set or the scenario is in trouble.

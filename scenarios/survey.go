@@ -25,6 +25,7 @@ type survey struct {
 	unreached  []string        // external tasks of the models that were never delivered
 	probes     []probe
 	script     script
+	orphans    bool // a fault point was reached without its handler's context
 }
 
 // surveyed is an element whose tasks were delivered.
@@ -54,7 +55,7 @@ func takeSurvey(t T, config *config, at origin, seed uint64, body func(*Scenario
 	tr := &trial{survey: v, seed: seed}
 	var err error
 	tr.run(t, config, at, body, func() {
-		if v.script = tr.script; len(tr.findings) > 0 {
+		if v.script, v.orphans = tr.script, tr.s.orphans.used.Load(); len(tr.findings) > 0 {
 			err = fmt.Errorf("even with no fault, %s", tr.explain())
 		} else if err = v.learn(tr.s); err == nil {
 			err = tr.s.addToReport(t.Name(), nil, nil)

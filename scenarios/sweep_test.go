@@ -146,6 +146,15 @@ func TestTheSweepFindsEachKindOfDamage(t *testing.T) {
 				})
 				s.Start("p", nil)
 			}},
+		{"A/handler-error/lasting", "LOOP", "starting it afresh", definitions(process("p", external("A")+
+			`<boundaryEvent id="T" attachedToRef="A"><timerEventDefinition><timeDuration>PT7M</timeDuration></timerEventDefinition></boundaryEvent>`,
+			"S>A T>A")), handleA},
+		{lastingError, "IGNORED", `its dependency "smtp"`, mailModel, mail(func(s *scenarios.Scenario, m *mailer) {
+			s.Worker().Handle("send-mail", func(context.Context, *worker.Task) error {
+				_ = m.Send(context.Background())
+				return nil
+			})
+		})},
 		{"SendMail/crash-after/passing", "FAILED", "index out of range", mailModel, func(s *scenarios.Scenario) {
 			var m mailer
 			s.Worker().Handle("send-mail", m.Handle)
@@ -255,4 +264,36 @@ func TestASweepStopsAtAStall(t *testing.T) {
 		writeMail(s)
 	}, mailModel, onTheFake, scenarios.Watchdog(time.Second))
 	mustSay(t, r.failure(), "FAILED: SendMail under dependency-error:smtp/passing", "4 cases were not tried")
+}
+
+func TestManyTasksAtOnceAreALoopOnlyIfTheWorkerLoops(t *testing.T) {
+	many := func(n string) scenarios.Option {
+		return definitions(process("p", `<serviceTask id="A" camunda:type="external" camunda:topic="send-mail">`+
+			`<multiInstanceLoopCharacteristics><loopCardinality>`+n+`</loopCardinality></multiInstanceLoopCharacteristics></serviceTask>`, "S>A"))
+	}
+	t.Setenv("TASKRIG_CASE", "A/crash-before/lasting")
+	cases, r := swept(func(s *scenarios.Scenario) {
+		s.Worker().Handle("send-mail", returning(nil))
+		s.Start("p", nil)
+	}, onTheFake, many("20"))
+	NewWithT(t).Expect(cases).To(ConsistOf(ending("incident")), r.failure())
+
+	cases, r = swept(func(s *scenarios.Scenario) {
+		bareWorker(s, completes)
+		s.Start("p", nil)
+	}, onTheFake, many("60"))
+	NewWithT(t).Expect(cases).To(ConsistOf(ending("LOOP")), r.log())
+}
+
+func TestAHandlerMayTakeAStepInASweep(t *testing.T) {
+	t.Setenv("TASKRIG_CASE", "SendMail/handler-error/passing")
+	cases, r := swept(func(s *scenarios.Scenario) {
+		p := s.Start("mail", nil)
+		s.Worker().Handle("send-mail", func(context.Context, *worker.Task) error {
+			p.SetVariables(engine.Vars{"seen": true})
+			return nil
+		})
+		p.CompleteUserTask("WriteMail", nil)
+	}, mailModel, onTheFake)
+	NewWithT(t).Expect(cases).To(ConsistOf(ending("retried")), r.failure())
 }

@@ -101,6 +101,7 @@ func (tr *trial) run(t T, config *config, at origin, body func(*Scenario), revie
 	if tr.s = s; len(tr.faults) > 0 {
 		s.t = trialT{t}
 	}
+	s.orphans.open.Store(len(tr.faults) == 0 || tr.survey.orphans)
 	err := s.open(tr.limits())
 	if s.session != nil {
 		defer func() {

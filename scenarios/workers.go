@@ -136,7 +136,7 @@ func (h *hired) around(ctx context.Context, task *engine.ExternalTask, run func(
 			return worker.BPMNError(f.Code, faults.Message)
 		}
 		sc.resume()
-		return s.runUserCode(context.WithValue(ctx, scopeKey{}, sc), "the handler", task.TopicName, run)
+		return s.runUserCode(context.WithValue(ctx, scopeKey{}, sc), "the handler", task.TopicName, s.orphans.track(run))
 	})
 }
 

@@ -28,6 +28,7 @@ type Log struct {
 	byInstance map[string][]*Task
 	strikes    []Strike
 	points     []Point
+	crashes    int // that faults have caused
 	misfire    error
 	watch      loopWatch
 }
@@ -84,20 +85,22 @@ var refused = map[wire.Op]string{
 func (l *Log) delivered(fetched *wire.Task) {
 	task := l.byID[fetched.ID]
 	if task == nil {
-		task = &Task{Task: *fetched}
+		task = &Task{Task: *fetched, firstDelivery: time.Now()}
 		l.tasks, l.byID[task.ID] = append(l.tasks, task), task
 		l.byInstance[task.InstanceID] = append(l.byInstance[task.InstanceID], task)
 	}
 	if task.State == Locked {
 		l.events = append(l.events, task.expiry(l.start, time.Now()))
 	}
-	if (task.State == Locked || task.State == Unlocked) && !task.excused {
+	bystander := !task.struck && task.crashes != l.crashes // it went down with another task
+	if (task.State == Locked || task.State == Unlocked) && !task.excused && !bystander {
 		task.Lapses++
 	}
 	var until engine.Time
 	_ = until.UnmarshalJSON([]byte(`"` + fetched.LockedUntil + `"`)) // a worker reports a date that it cannot read
 	task.State, task.lockedUntil, task.Lock = Locked, until.Time, time.Until(until.Time)
-	task.Deliveries++
+	task.Deliveries, task.lastDelivery = task.Deliveries+1, time.Now()
+	task.struck, task.crashes = false, l.crashes
 	task.excused, task.Refusal, task.blame = false, "", nil
 	l.add(task, report.Delivered, "delivered to %s (delivery %d)", fetched.WorkerID, task.Deliveries)
 	l.watchDelivery(task)

@@ -85,13 +85,28 @@ func (l *Log) elementBursts(task *Task, now time.Time) bool {
 
 // watchStrike counts a strike of a fault that never passes. That many strikes
 // may come from a long retry cycle, or from a timer that keeps making tasks. They
-// are a loop only if one instance raises errors at one element again and again.
+// are a loop only if one instance comes back to one element again and again, after
+// a BPMN error, or after a timer has taken away a task whose retries had not run out.
 func (l *Log) watchStrike(task *Task) {
 	if l.watch.strikes++; l.watch.strikes != l.limits.Strikes || l.watch.halted {
 		return
 	}
-	raised := copies(l.byInstance[task.InstanceID], func(t *Task) bool { return t.Element == task.Element && t.State == Raised })
-	task.Runaway = len(raised) >= l.limits.Strikes/10
+	for _, other := range l.tasks { // many tasks share the strikes, so none may have reached its own limit
+		other.Runaway = other.Runaway || other.Lapses >= l.limits.Lapses/2 || other.Stalls >= l.limits.Stalls/2
+	}
+	const often = 3
+	visits := copies(l.byInstance[task.InstanceID], func(t *Task) bool { return t.Element == task.Element })
+	raised, restarts := 0, 0
+	for i, visit := range visits[:len(visits)-1] {
+		switch {
+		case visit.State == Raised:
+			raised++
+		case visit.State != Completed && visit.State != Incident && visit.lastDelivery.Before(visits[i+1].firstDelivery):
+			restarts++
+		}
+	}
+	task.Restarted = restarts >= max(often, len(visits)/2)
+	task.Runaway = task.Runaway || raised >= l.limits.Strikes/10 || task.Restarted
 	l.halt(task)
 }
 

@@ -30,19 +30,23 @@ type Task struct {
 	Code       string          // of its BPMN error
 	Refusal    string          // the engine's latest, in this delivery
 
-	Lapses  int  // deliveries with no outcome since the last failure, bar those spoilt by a passing fault
-	Stalls  int  // failures in a row that did not lower its retries
-	Runaway bool // it passed one of the log's Limits
+	Lapses    int  // deliveries with no outcome since the last failure, bar those spoilt by a passing fault or another task's crash
+	Stalls    int  // failures in a row that did not lower its retries
+	Runaway   bool // it passed one of the log's Limits
+	Restarted bool // it is a Runaway because the model keeps replacing it with a new task
 
 	Ignored string // a fault point that failed, although the task was then completed
 
-	retries     int
-	lockedUntil time.Time
-	excused     bool // a passing fault struck this delivery
-	renewal     int  // the index of its latest renewal event, plus 1
-	effects     []effect
-	blame       *blame
-	burst       burst
+	retries                     int
+	firstDelivery, lastDelivery time.Time
+	lockedUntil                 time.Time
+	excused                     bool // a passing fault struck this delivery
+	struck                      bool // any fault did
+	crashes                     int  // the log's count as this delivery began
+	renewal                     int  // the index of its latest renewal event, plus 1
+	effects                     []effect
+	blame                       *blame
+	burst                       burst
 }
 
 // loopingLapses is what "over and over" means: a fifth delivery, with no outcome of the four before.
