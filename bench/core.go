@@ -11,35 +11,59 @@ import (
 
 const corePackage = "../engine/fake/internal/core"
 
+// A peerRun takes one instance of lib-bpmn-engine from its start to its end.
+type peerRun func(peer *bpmn_engine.BpmnEngineState, processKey int64) (*bpmn_engine.ProcessInstanceInfo, error)
+
+// byKey finds the instance again before it runs, as ours is found by its task's id.
+func byKey(peer *bpmn_engine.BpmnEngineState, processKey int64) (*bpmn_engine.ProcessInstanceInfo, error) {
+	instance, err := peer.CreateInstance(processKey, nil)
+	if err != nil {
+		return nil, err
+	}
+	return peer.RunOrContinueInstance(instance.GetInstanceKey())
+}
+
+// inOneCall never waits, which an external task must. It shows the peer's ceiling.
+func inOneCall(peer *bpmn_engine.BpmnEngineState, processKey int64) (*bpmn_engine.ProcessInstanceInfo, error) {
+	return peer.CreateAndRunInstance(processKey, nil)
+}
+
 // core compares the fake's state machine with lib-bpmn-engine, which has no locks and no history.
 func (b *bench) core() error {
 	binary, err := b.build(corePackage, "test", "-c")
 	if err != nil {
 		return err
 	}
-	rates := map[int]float64{}
+	ours := map[int]float64{}
 	for _, n := range []int{1000, 10_000, 100_000} {
-		if rates[n], err = b.goBenchmark(corePackage, binary, fmt.Sprintf("^BenchmarkCore$/^n=%d$", n), "instances/s"); err != nil {
+		if ours[n], err = b.goBenchmark(corePackage, binary, fmt.Sprintf("^BenchmarkCore$/^n=%d$", n), "instances/s"); err != nil {
 			return err
 		}
-		// The peer's cost grows with the square, so the largest size is set against our smallest.
-		name, other := "taskrig at 1000", rates[1000]
-		if n < 100_000 {
-			name = "lib-bpmn-engine"
-			if other, err = median(func() (float64, error) { return peerCoreRate(n) }); err != nil {
+	}
+	row := func(n int, name string, other float64) {
+		printRow(fmt.Sprintf("The core, %d instances", n), fmt.Sprintf("%.0f/s", ours[n]), fmt.Sprintf("%s: %.0f/s", name, other), ours[n]/other)
+	}
+	for _, way := range []struct {
+		name string
+		run  peerRun
+	}{{"by key", byKey}, {"in one call", inOneCall}} {
+		for _, n := range []int{1000, 10_000} {
+			peer, err := median(func() (float64, error) { return peerCoreRate(n, way.run) })
+			if err != nil {
 				return err
 			}
+			row(n, "lib-bpmn-engine, "+way.name, peer)
 		}
-		printRow(fmt.Sprintf("The core, %d instances", n), fmt.Sprintf("%.0f/s", rates[n]), fmt.Sprintf("%s: %.0f/s", name, other), rates[n]/other)
 	}
+	row(100_000, "taskrig at 1000", ours[1000])
 	return nil
 }
 
-// peerCoreRate runs n instances on each of as many new engines as fit a second.
-func peerCoreRate(n int) (float64, error) {
+// peerCoreRate runs n instances on each of as many new engines as fit half a second.
+func peerCoreRate(n int, run peerRun) (float64, error) {
 	var spent time.Duration
 	total := 0
-	for ; spent < time.Second; total += n {
+	for ; spent < time.Second/2; total += n {
 		peer := bpmn_engine.New("bench")
 		process, err := peer.LoadFromBytes(oneTaskModel)
 		if err != nil {
@@ -48,7 +72,7 @@ func peerCoreRate(n int) (float64, error) {
 		peer.AddTaskHandler("Work", func(job bpmn_engine.ActivatedJob) { job.Complete() })
 		start := time.Now()
 		for range n {
-			instance, err := peer.CreateAndRunInstance(process.ProcessKey, nil)
+			instance, err := run(&peer, process.ProcessKey)
 			if err != nil {
 				return 0, err
 			}
