@@ -149,6 +149,10 @@ func TestTheSweepFindsEachKindOfDamage(t *testing.T) {
 		{"A/handler-error/lasting", "LOOP", "starting it afresh", definitions(process("p", external("A")+
 			`<boundaryEvent id="T" attachedToRef="A"><timerEventDefinition><timeDuration>PT7M</timeDuration></timerEventDefinition></boundaryEvent>`,
 			"S>A T>A")), handleA},
+		{"A/bpmn-error:any-error/passing", "VANISHED", `"boom" from X`, definitions(`<error id="e" errorCode="boom"/>` + process("p",
+			`<startEvent id="S"/><endEvent id="Done"/><subProcess id="Sub"><startEvent id="In"/>`+external("A")+catchAll("E", "A")+
+				`<endEvent id="X"><errorEventDefinition errorRef="e"/></endEvent>`+
+				`<sequenceFlow id="f" sourceRef="In" targetRef="A"/><sequenceFlow id="g" sourceRef="E" targetRef="X"/></subProcess>`, "S>Sub>Done")), handleA},
 		{lastingError, "IGNORED", `its dependency "smtp"`, mailModel, mail(func(s *scenarios.Scenario, m *mailer) {
 			s.Worker().Handle("send-mail", func(context.Context, *worker.Task) error {
 				_ = m.Send(context.Background())
@@ -283,6 +287,13 @@ func TestManyTasksAtOnceAreALoopOnlyIfTheWorkerLoops(t *testing.T) {
 		s.Start("p", nil)
 	}, onTheFake, many("60"))
 	NewWithT(t).Expect(cases).To(ConsistOf(ending("LOOP")), r.log())
+
+	t.Setenv("TASKRIG_CASE", "A/lock-stolen/lasting")
+	cases, r = swept(func(s *scenarios.Scenario) {
+		s.Worker().Handle("send-mail", returning(nil))
+		s.Start("p", nil)
+	}, onTheFake, many("100"))
+	NewWithT(t).Expect(cases).To(ConsistOf(ending("incident")), r.failure())
 }
 
 func TestAHandlerMayTakeAStepInASweep(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/taskrig/taskrig/internal/wire"
@@ -27,6 +28,11 @@ type Injector struct {
 	next     wire.Sender
 	observer Observer
 
+	// meddling is a lock that a bubble sees as idle. It makes a fault's several requests one.
+	meddling    chan struct{}
+	suspensions map[string]int // by instance; guarded by meddling
+	steals      atomic.Bool    // a LockStolen has been armed
+
 	mu      sync.Mutex
 	armed   []*armed
 	held    map[holding]*Delivery
@@ -40,6 +46,7 @@ type Injector struct {
 func New(ctx context.Context, next wire.Sender, observer Observer) *Injector {
 	return &Injector{
 		ctx: ctx, next: next, observer: observer,
+		meddling: make(chan struct{}, 1), suspensions: map[string]int{},
 		held: map[holding]*Delivery{}, polls: map[*wire.Call]context.CancelFunc{},
 	}
 }
@@ -51,6 +58,9 @@ func (in *Injector) Add(f Fault) error {
 	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
+	if f.Kind == LockStolen {
+		in.steals.Store(true)
+	}
 	in.armed = append(in.armed, &armed{Fault: f, tasks: map[string]int{}})
 	return nil
 }
@@ -106,7 +116,7 @@ func (in *Injector) Send(call *wire.Call) (*wire.Answer, error) {
 	if kind := in.barred(); kind != "" {
 		return turnAway(call, kind)
 	}
-	return in.next.Send(call)
+	return in.forward(call)
 }
 
 // take strikes d with the first of its faults that is of one of the kinds, and returns it.

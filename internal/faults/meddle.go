@@ -33,14 +33,14 @@ func (in *Injector) begin(d *Delivery) error {
 		case Outage, Unauthorized:
 			in.bar(f)
 		case LockStolen:
-			in.stealLock(f, d)
+			in.atomically(func() { in.stealLock(f, d) })
 		case Cancelled:
 			in.ask(f, d, http.MethodDelete, "/process-instance/"+d.Task.InstanceID+"?skipIoMappings=true", nil)
 		case Suspended:
-			in.suspend(f, d, true)
+			in.atomically(func() { in.suspend(f, d, true) })
 			go func() {
 				if in.pause(in.ctx, f.Duration) == nil {
-					in.suspend(f, d, false)
+					in.atomically(func() { in.suspend(f, d, false) })
 				}
 			}()
 		}
@@ -49,6 +49,21 @@ func (in *Injector) begin(d *Delivery) error {
 		return ErrCrashed
 	}
 	return nil
+}
+
+func (in *Injector) atomically(do func()) {
+	in.meddling <- struct{}{}
+	defer func() { <-in.meddling }()
+	do()
+}
+
+// forward sends a worker's call, other than a fetch, so that it never meets a theft half done.
+func (in *Injector) forward(call *wire.Call) (answer *wire.Answer, err error) {
+	if !in.steals.Load() {
+		return in.next.Send(call)
+	}
+	in.atomically(func() { answer, err = in.next.Send(call) })
+	return answer, err
 }
 
 // stealLock suspends the instance meanwhile, or a parked poll would get the unlocked task first.
@@ -60,8 +75,17 @@ func (in *Injector) stealLock(f Fault, d *Delivery) {
 	in.suspend(f, d, false)
 }
 
+// suspend resumes an instance only when the last fault that holds it lets go.
 func (in *Injector) suspend(f Fault, d *Delivery, suspended bool) {
-	in.ask(f, d, http.MethodPut, "/process-instance/"+d.Task.InstanceID+"/suspended", map[string]bool{"suspended": suspended})
+	id := d.Task.InstanceID
+	if suspended {
+		in.suspensions[id]++
+	} else if in.suspensions[id]--; in.suspensions[id] > 0 {
+		return
+	} else {
+		delete(in.suspensions, id)
+	}
+	in.ask(f, d, http.MethodPut, "/process-instance/"+id+"/suspended", map[string]bool{"suspended": suspended})
 }
 
 // ask sends a fault's own request. That the task or instance has gone meanwhile is no error.

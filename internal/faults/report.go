@@ -38,7 +38,7 @@ func (in *Injector) report(call *wire.Call, d *Delivery) (*wire.Answer, error) {
 	case Conflict:
 		return call.Answer(http.StatusInternalServerError, fmt.Sprintf(conflictBody, d.Task.ExecutionID)), nil
 	}
-	answer, err := in.next.Send(call)
+	answer, err := in.forward(call)
 	if f.Kind == ResponseLost {
 		return nil, errReset
 	}

@@ -95,20 +95,17 @@ func (t Throw) Describe() string {
 	return "the BPMN error " + strconv.Quote(t.Code)
 }
 
-// UncaughtEnds returns the error end events that ended a called instance with
-// nothing to catch them, so that its caller went on as if all were well.
+// UncaughtEnds returns the error end events that ended a called instance or a
+// subprocess with nothing to catch them, so that the process went on as if all were well.
 func (c *Catalog) UncaughtEnds(ctx context.Context) ([]Throw, error) {
 	calls := false
 	for e := range c.Elements {
 		calls = calls || e.Kind == bpmn.CallActivity
 	}
-	if !calls {
-		return nil, nil
-	}
 	var throws []Throw
 	for _, id := range c.Definitions() {
 		for _, e := range c.Deployed(id).Elements {
-			if e.Kind != bpmn.EndEvent || e.Trigger() != bpmn.Error || e.ErrorCatcher(e.Event.Code) != nil {
+			if e.Kind != bpmn.EndEvent || e.Trigger() != bpmn.Error || e.ErrorCatcher(e.Event.Code) != nil || !calls && !goesOnAfter(e) {
 				continue
 			}
 			uncaught, err := c.uncaughtAt(ctx, id, e)
@@ -119,6 +116,16 @@ func (c *Catalog) UncaughtEnds(ctx context.Context) ([]Throw, error) {
 		}
 	}
 	return throws, nil
+}
+
+// goesOnAfter tells whether an end event lies in a subprocess that a flow leads on from.
+func goesOnAfter(end *bpmn.Element) bool {
+	for scope := end.Parent; scope != nil; scope = scope.Parent {
+		if len(scope.Outgoing) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *Catalog) uncaughtAt(ctx context.Context, definitionID string, end *bpmn.Element) ([]Throw, error) {
@@ -132,12 +139,13 @@ func (c *Catalog) uncaughtAt(ctx context.Context, definitionID string, end *bpmn
 		if err != nil {
 			return nil, err
 		}
-		if !called {
-			continue
+		harmless := !goesOnAfter(end)
+		if called {
+			if harmless, err = c.Caught(ctx, call, end.Event.Code); err != nil {
+				return nil, err
+			}
 		}
-		if caught, err := c.Caught(ctx, call, end.Event.Code); err != nil {
-			return nil, err
-		} else if !caught {
+		if !harmless {
 			throws = append(throws, Throw{Place{definitionID, visit.ProcessInstanceID, end.ID}, end.Event.Code})
 		}
 	}
