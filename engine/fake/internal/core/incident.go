@@ -32,6 +32,7 @@ type Incident struct {
 	Definition               *Definition
 	Tenant                   string
 	ExecutionID              ID
+	HistoricExecutionID      ID        // history learns of a move only when the incident closes
 	Instance                 *Instance // nil for a start timer
 
 	engine    *Engine
@@ -62,6 +63,7 @@ func (e *Engine) openIncident(details Incident, x *Execution) *Incident {
 	p := x.Instance.edit()
 	i.Instance, i.earlier, p.lastIncident = p, p.lastIncident, i
 	i.moveTo(x)
+	i.HistoricExecutionID = x.ID
 	if caller := p.caller; caller != nil {
 		i.effect = e.openIncident(Incident{
 			Type: i.Type, CauseID: i.ID, RootCauseID: i.RootCauseID, Activity: caller.at, FailedActivity: caller.at,
@@ -93,4 +95,5 @@ func (i *Incident) close(state IncidentState) {
 	}
 	i.detach()
 	i.edit().State, i.EndTime, i.gone, i.execution = state, i.engine.now, true, nil
+	i.HistoricExecutionID = i.ExecutionID
 }

@@ -16,6 +16,7 @@ var historicIncidents = table[incident]{
 	age:        func(i incident) core.ID { return i.ID },
 	columns: slices.Concat(incidentColumns, columns[incident]{
 		incidentKeyColumn,
+		{"executionId", func(i incident) cell { return id(i.HistoricExecutionID) }},
 		{"rootProcessInstanceId", func(i incident) cell { return rootID(i.Instance) }},
 		{"createTime", func(i incident) cell { return date(i.CreateTime) }},
 		{"endTime", func(i incident) cell { return date(i.EndTime) }},

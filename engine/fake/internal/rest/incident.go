@@ -18,7 +18,6 @@ var incidentColumns = columns[incident]{
 	{"id", func(i incident) cell { return id(i.ID) }},
 	{"processDefinitionId", func(i incident) cell { return text(i.Definition.ID) }},
 	{"processInstanceId", func(i incident) cell { return instanceID(i.Instance) }},
-	{"executionId", func(i incident) cell { return id(i.ExecutionID) }},
 	{"incidentType", func(i incident) cell { return text(i.Type) }},
 	{"activityId", func(i incident) cell { return activityID(i.Activity) }},
 	{"failedActivityId", func(i incident) cell { return activityID(i.FailedActivity) }},
@@ -67,6 +66,7 @@ var incidents = table[incident]{
 	byID:       (*core.Engine).Incident,
 	age:        func(i incident) core.ID { return i.ID },
 	columns: slices.Concat(incidentColumns, columns[incident]{
+		{"executionId", func(i incident) cell { return id(i.ExecutionID) }},
 		{"incidentTimestamp", func(i incident) cell { return date(i.CreateTime) }},
 	}),
 	hidden: columns[incident]{incidentKeyColumn},
