@@ -7,6 +7,7 @@ import (
 
 	"github.com/taskrig/taskrig/internal/bpmn/schema"
 	"github.com/taskrig/taskrig/internal/bpmn/xmltree"
+	"github.com/taskrig/taskrig/internal/javahash"
 )
 
 // A builder makes a Model of an XML tree. It visits the parts of a file in
@@ -85,7 +86,7 @@ func (b *builder) checkSchema() {
 	violation := func(n *node, at xmltree.Position, message string) {
 		b.errors = appendProblem(b.errors, Problem{Message: message, Line: at.Line, Column: at.Column, At: Ref{nearestID(n), n.Line}})
 	}
-	for _, use := range inHashOrder(schema.Validate(b.root, violation), func(use schema.Reference) string { return use.ID }) {
+	for _, use := range javahash.MapOrder(schema.Validate(b.root, violation), func(use schema.Reference) string { return use.ID }) {
 		violation(use.Node, b.root.Closed, "cvc-id.1: There is no ID/IDREF binding for IDREF '"+use.ID+"'.")
 	}
 }

@@ -1,5 +1,7 @@
 package bpmn
 
+import "github.com/taskrig/taskrig/internal/javahash"
+
 const twoHandlers = "compensation boundary event and event subprocess with compensation start event are not supported on the same scope"
 
 // A scopedID names an element within a scope.
@@ -71,7 +73,7 @@ func (b *builder) compensationHandlers(s *scope) {
 			b.activity(n, s, s.Element)
 		}
 	}
-	for _, ref := range inHashOrder(b.compensations[s.Element], func(ref *compensationRef) string { return ref.id }) {
+	for _, ref := range javahash.MapOrder(b.compensations[s.Element], func(ref *compensationRef) string { return ref.id }) {
 		ref.thrower.Event.Compensates = b.process.elements[ref.id]
 		if b.awaited[ref.scopedID] == ref {
 			b.fail(ref.definition, "Invalid attribute value for 'activityRef': no activity with id '"+ref.id+

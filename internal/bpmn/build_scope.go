@@ -1,6 +1,10 @@
 package bpmn
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/taskrig/taskrig/internal/javahash"
+)
 
 // A scope is a process or subprocess while it is being built.
 type scope struct {
@@ -33,7 +37,7 @@ func (b *builder) scope(n *node, e *Element) {
 		}
 		s.handlers[child.Get("id")] = child
 	}
-	for _, child := range inHashOrder(n.Named("intermediateCatchEvent"), func(n *node) string { return n.Get("id") }) {
+	for _, child := range javahash.MapOrder(n.Named("intermediateCatchEvent"), func(n *node) string { return n.Get("id") }) {
 		if built := b.process.elements[child.Get("id")]; built == nil || !built.within(e) {
 			b.catchEvent(child, e, nil)
 		}

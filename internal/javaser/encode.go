@@ -4,9 +4,10 @@ import (
 	"encoding/binary"
 	"math"
 	"math/big"
-	"math/bits"
 	"time"
 	"unsafe"
+
+	"github.com/taskrig/taskrig/internal/javahash"
 )
 
 const ownFormat = flagSerializable | flagWritesItself
@@ -256,7 +257,7 @@ func (e *Encoder) Container(className string, identity any, size int, content fu
 		return c != nil
 	}
 	const loadFactor = 0x3f400000 // 0.75f
-	buckets := Buckets(size)
+	buckets := javahash.Buckets(size)
 	switch c {
 	case stringsClass:
 		e.int32(size)
@@ -285,9 +286,4 @@ func (e *Encoder) Container(className string, identity any, size int, content fu
 var containers = map[string]*class{
 	arrayListClass.name: arrayListClass, hashSetClass.name: hashSetClass, stringsClass.name: stringsClass,
 	treeMapClass.name: treeMapClass, hashMapClass.name: hashMapClass, linkedMapClass.name: linkedMapClass,
-}
-
-// Buckets returns the table size of a HashMap that has grown to size entries.
-func Buckets(size int) int {
-	return max(16, 1<<bits.Len(uint(max(1, (size*4+2)/3)-1)))
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/taskrig/taskrig/internal/javahash"
 )
 
 // Equal reports whether a.equals(b) in Java: Integer 1 is not Long 1.
@@ -110,11 +112,7 @@ func (v Value) HashCode() int32 {
 	case Long, Double, Date:
 		return int32(v.bits ^ v.bits>>32)
 	case String:
-		var h int32
-		for _, unit := range Units(v.Text()) {
-			h = 31*h + int32(unit)
-		}
-		return h
+		return javahash.String(v.Text())
 	default:
 		return 0
 	}

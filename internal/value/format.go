@@ -56,7 +56,7 @@ func (v Value) AppendString(dst []byte) []byte {
 	case Short, Integer, Long:
 		return strconv.AppendInt(dst, v.bits, 10)
 	case Double:
-		return AppendDouble(dst, v.Float())
+		return appendDouble(dst, v.Float())
 	case Date:
 		return strconv.AppendInt(v.Time().AppendFormat(dst, "Mon Jan 02 15:04:05 UTC "), int64(v.Time().Year()), 10)
 	case DateTime:
@@ -95,8 +95,8 @@ func appendJoined[T any](dst []byte, brackets, separator string, items []T, appe
 	return append(dst, brackets[1])
 }
 
-// AppendDouble appends f as Java's Double.toString writes it.
-func AppendDouble(dst []byte, f float64) []byte {
+// appendDouble appends f as Java's Double.toString writes it.
+func appendDouble(dst []byte, f float64) []byte {
 	switch magnitude := math.Abs(f); {
 	case math.IsNaN(f):
 		return append(dst, "NaN"...)

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/taskrig/taskrig/internal/javaser"
+	"github.com/taskrig/taskrig/internal/javahash"
 )
 
 // Entry is one mapping of a map.
@@ -95,7 +95,7 @@ func (m *Mapping) Entries() []Entry {
 	case TreeMap:
 		order = func(a, b Entry) int { n, _ := Compare(a.Key, b.Key); return n }
 	case HashMap:
-		mask := uint32(javaser.Buckets(len(m.entries)) - 1)
+		mask := uint32(javahash.Buckets(len(m.entries)) - 1)
 		bucket := func(e Entry) uint32 { h := uint32(e.Key.HashCode()); return (h ^ h>>16) & mask }
 		order = func(a, b Entry) int { return cmp.Compare(bucket(a), bucket(b)) }
 	default:
