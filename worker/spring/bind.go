@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/taskrig/taskrig/engine"
+	"github.com/taskrig/taskrig/internal/suggest"
 	"github.com/taskrig/taskrig/worker"
 )
 
@@ -136,20 +135,15 @@ func apply[T any](keys map[string]setter[T], target T, path []string, v value) e
 		}
 		return errNotASection
 	}
-	given := canonical(strings.Join(path, "."))
-	nearest, distance := "", len(given)/3+1
-	for _, key := range slices.Sorted(maps.Keys(keys)) {
-		switch d := levenshtein.ComputeDistance(given, canonical(key)); {
-		case d == 0 && v.isBlank():
+	given := strings.Join(path, ".")
+	for key, set := range keys {
+		switch {
+		case canonical(key) != canonical(given):
+		case v.isBlank():
 			return nil
-		case d == 0:
-			return keys[key](target, v)
-		case d < distance:
-			nearest, distance = key, d
+		default:
+			return set(target, v)
 		}
 	}
-	if nearest != "" {
-		return fmt.Errorf("unknown key; did you mean %s?", nearest)
-	}
-	return errors.New("unknown key")
+	return errors.New("unknown key" + suggest.Near(given, slices.Collect(maps.Keys(keys))))
 }

@@ -23,5 +23,5 @@ func ExampleLoad() {
 func ExampleRead_unknownKey() {
 	_, err := spring.Read(strings.NewReader("camunda.bpm.client.lock-duraton: 20000"))
 	fmt.Println(err)
-	// Output: line 1: camunda.bpm.client.lock-duraton: unknown key; did you mean lock-duration?
+	// Output: line 1: camunda.bpm.client.lock-duraton: unknown key; did you mean "lock-duration"?
 }
