@@ -2,6 +2,7 @@ package bpmnfile
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/taskrig/taskrig/internal/bpmn"
@@ -15,6 +16,16 @@ type Prepared struct {
 	File                        // with Data in UTF-8
 	Model           *bpmn.Model // as bpmn.Read gives the file as saved, so an engine may still refuse it
 	AddedTimeToLive bool
+}
+
+// ResourceName is the name to deploy the model under. With another ending than
+// a model's, an engine would store the file and deploy nothing.
+func (p Prepared) ResourceName() string {
+	name := filepath.ToSlash(p.Path)
+	if !IsModel(name) {
+		name += ".bpmn"
+	}
+	return name
 }
 
 // Prepare decodes a file, refuses one that Explain objects to, and supplies a

@@ -125,3 +125,11 @@ func FuzzPrepare(f *testing.F) {
 		}
 	})
 }
+
+func TestAModelIsDeployedUnderAnEndingThatEnginesKnow(t *testing.T) {
+	for path, want := range map[string]string{"a.bpmn": "a.bpmn", "b.bpmn20.xml": "b.bpmn20.xml", "C.BPMN": "C.BPMN.bpmn", "d.xml": "d.xml.bpmn"} {
+		if got := (bpmnfile.Prepared{File: bpmnfile.File{Path: path}}).ResourceName(); got != want {
+			t.Errorf("%s: got %s, want %s", path, got, want)
+		}
+	}
+}

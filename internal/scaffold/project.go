@@ -61,7 +61,7 @@ func goalOf(process *bpmn.Process, own bpmnfile.Prepared, all []bpmnfile.Prepare
 	var add func(bpmnfile.Prepared)
 	add = func(model bpmnfile.Prepared) {
 		goal.Models = append(goal.Models, model.Model)
-		goal.Resources = append(goal.Resources, engine.Resource{Name: strings.TrimSuffix(model.Path, ".bpmn") + ".bpmn", Content: model.Data})
+		goal.Resources = append(goal.Resources, engine.Resource{Name: model.ResourceName(), Content: model.Data})
 		for _, caller := range model.Model.Processes {
 			for _, e := range caller.Elements {
 				if e.Call == nil || e.Call.Key == nil {

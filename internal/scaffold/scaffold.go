@@ -8,10 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"go/format"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 	"text/template"
+
+	"golang.org/x/mod/modfile"
 
 	"github.com/taskrig/taskrig/internal/bpmnfile"
 )
@@ -28,19 +31,25 @@ type Result struct {
 	Notes []string // a line for each spec that is unfinished
 
 	InModule   bool // a go.mod governs the directory
-	HasTaskrig bool // and it already names this module
+	HasTaskrig bool // and it already requires this module
 }
 
 // Write creates a main package in dir, which must hold no Go file. It calls
 // progress while it looks for each process's happy path.
 func Write(ctx context.Context, dir string, models []bpmnfile.Prepared, progress func(done, total int)) (Result, error) {
-	home, err := claim(dir)
+	if err := checkVacant(dir); err != nil {
+		return Result{}, err
+	}
+	home := realPath(dir)
+	project := plan(ctx, home, models, progress)
+	if err := ctx.Err(); err != nil { // the search was cut short
+		return Result{}, err
+	}
+	sources, err := render(project)
 	if err != nil {
 		return Result{}, err
 	}
-	project := plan(ctx, home, models, progress)
-	sources, err := render(project)
-	if err != nil {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return Result{}, err
 	}
 	result := Result{Notes: project.notes}
@@ -55,33 +64,34 @@ func Write(ctx context.Context, dir string, models []bpmnfile.Prepared, progress
 	return result, nil
 }
 
-// claim makes the directory and returns its real path. Any Go file there could
-// clash with the new package, whatever its name.
-func claim(dir string) (string, error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return "", err
-	}
+// checkVacant refuses a directory with any Go file, which could clash with the new package whatever its name.
+func checkVacant(dir string) error {
 	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return "", err
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
 	for _, entry := range entries {
 		if filepath.Ext(entry.Name()) == ".go" {
-			return "", fmt.Errorf("%s already exists, so nothing was written: choose a directory without Go files, with --dir",
+			return fmt.Errorf("%s already exists, so nothing was written: choose a directory without Go files, with --dir",
 				filepath.Join(dir, entry.Name()))
 		}
 	}
-	return realPath(dir), nil
+	return nil
 }
 
-// realPath resolves links, since ".." follows them. A path that cannot be resolved stays as it is.
+// realPath resolves links, since ".." follows them. The end of the path need not exist yet.
 func realPath(path string) string {
-	absolute, absErr := filepath.Abs(path)
-	resolved, linkErr := filepath.EvalSymlinks(absolute)
-	if absErr != nil || linkErr != nil {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
 		return path
 	}
-	return resolved
+	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(absolute); parent != absolute {
+		return filepath.Join(realPath(parent), filepath.Base(absolute))
+	}
+	return absolute
 }
 
 func render(p *project) ([]bpmnfile.File, error) {
@@ -116,11 +126,17 @@ func create(path string, content []byte) error {
 func moduleOf(dir string) (found, hasTaskrig bool) {
 	for {
 		if text, err := os.ReadFile(filepath.Join(dir, "go.mod")); err == nil {
-			return true, strings.Contains(string(text), Module)
+			return true, canImportTaskrig(text)
 		}
 		if filepath.Dir(dir) == dir {
 			return false, false
 		}
 		dir = filepath.Dir(dir)
 	}
+}
+
+func canImportTaskrig(goMod []byte) bool {
+	file, err := modfile.ParseLax("go.mod", goMod, nil)
+	return modfile.ModulePath(goMod) == Module ||
+		err == nil && slices.ContainsFunc(file.Require, func(r *modfile.Require) bool { return r.Mod.Path == Module })
 }

@@ -1,6 +1,7 @@
 package scaffold_test
 
 import (
+	"context"
 	"go/ast"
 	"go/format"
 	"go/parser"
@@ -136,6 +137,30 @@ func TestNothingIsOverwritten(t *testing.T) {
 	g.Expect(err).To(MatchError(ContainSubstring("model.go already exists")))
 	g.Expect(os.ReadDir(dir)).To(HaveLen(1))
 	g.Expect(read(t, dir, "model.go")).To(Equal("mine"))
+}
+
+func TestAnInterruptedSearchLeavesNothingBehind(t *testing.T) {
+	g, root := NewWithT(t), t.TempDir()
+	model, err := bpmnfile.Prepare(bpmnfile.File{Path: "claim.bpmn", Data: []byte(read(t, "testdata", "claim.bpmn"))})
+	g.Expect(err).NotTo(HaveOccurred())
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	_, err = scaffold.Write(ctx, filepath.Join(root, "cmd", "worker"), []bpmnfile.Prepared{model}, func(int, int) { interrupt() })
+	g.Expect(err).To(MatchError(context.Canceled))
+	g.Expect(os.ReadDir(root)).To(BeEmpty())
+}
+
+func TestOnlyARequirementCountsAsHavingTaskrig(t *testing.T) {
+	for line, want := range map[string]bool{
+		"require " + scaffold.Module + " v0.0.0":       true,
+		"require " + scaffold.Module + "-tools v0.0.0": false,
+		"// try " + scaffold.Module:                    false,
+	} {
+		g, root := NewWithT(t), t.TempDir()
+		g.Expect(os.WriteFile(filepath.Join(root, "go.mod"), []byte("module example.com/shop\n"+line+"\n"), 0o600)).To(Succeed())
+		result, err := write(t, filepath.Join(root, "cmd", "worker"), "testdata/claim.bpmn")
+		g.Expect(result, err).To(And(HaveField("InModule", true), HaveField("HasTaskrig", want)), line)
+	}
 }
 
 // TestRealModelsRunOutsideTheCheckout builds one project for all the models, and runs its happy paths.

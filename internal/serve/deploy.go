@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/internal/bpmn"
@@ -17,11 +16,7 @@ import (
 func (s *Server) Deploy(ctx context.Context, models []bpmnfile.Prepared) error {
 	deployment := engine.Deployment{Name: "taskrig serve"}
 	for _, model := range models {
-		name := filepath.ToSlash(model.Path)
-		if !bpmnfile.IsModel(name) {
-			name += ".bpmn" // or the engine would store it as a mere resource
-		}
-		deployment.Resources = append(deployment.Resources, engine.Resource{Name: name, Content: model.Data})
+		deployment.Resources = append(deployment.Resources, engine.Resource{Name: model.ResourceName(), Content: model.Data})
 	}
 	_, err := s.client.Deploy(ctx, deployment)
 	if refusal, ok := errors.AsType[*engine.Error](err); ok && refusal.Message != "" {
