@@ -166,7 +166,14 @@ func (x *Execution) announceProcessEnd(c cancellation) {
 	}
 	p := x.Instance.edit()
 	x.notify(p.process().root, p.process().root.endListeners, false)
-	p.EndTime, p.EndActivity, p.DeleteReason = x.engine().now, x.at, cmp.Or(c.reason, p.DeleteReason)
+	e := x.engine()
+	p.EndTime, p.EndActivity, p.DeleteReason = e.now, x.at, cmp.Or(c.reason, e.reasons[p])
+	if c.reason != nil {
+		if e.reasons == nil {
+			e.reasons = map[*Instance]*string{}
+		}
+		e.reasons[p] = c.reason
+	}
 	p.HistoricBusinessKey = p.BusinessKey
 	switch {
 	case x.at != nil:

@@ -10,7 +10,8 @@ import (
 type aftermath struct {
 	expired   []*Variable // transient variables
 	respelt   map[*Variable]respelling
-	finishing []*Execution // tokens that have ended, and are kept for a job or for the other instances of a loop
+	reasons   map[*Instance]*string // for an end that was announced early; a later command's end overwrites it
+	finishing []*Execution          // tokens that have ended, and are kept for a job or for the other instances of a loop
 }
 
 // A respelling is a Json variable before and after a mapping has passed it on, which
