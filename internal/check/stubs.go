@@ -26,15 +26,39 @@ func Stubs(models ...*bpmn.Model) []Stub {
 	var stubs []Stub
 	calls := newCallGraph(models)
 	for _, m := range models {
-		var exprs expressions
-		for _, e := range m.Expressions {
-			_ = exprs.compile(e) // one that does not compile names no bean
-		}
+		exprs := expressionsOf(m)
 		for _, p := range m.Processes {
 			stubs = append(stubs, stubsOf(p, surveyVariables(p, exprs), calls)...)
 		}
 	}
 	return stubs
+}
+
+// UnsetReceivers returns the variables on which a model calls a method of plain
+// values, and which it never sets. The fake takes one that is missing for a bean.
+func UnsetReceivers(m *bpmn.Model) []string {
+	exprs := expressionsOf(m)
+	var names []string
+	for _, e := range m.Expressions {
+		for _, call := range exprs.of(e).Calls {
+			if slices.Contains(valueMethods, call.Method) {
+				names = append(names, call.Receiver)
+			}
+		}
+	}
+	for _, p := range m.Processes {
+		named := surveyVariables(p, exprs).named
+		names = slices.DeleteFunc(names, func(name string) bool { return named[name] })
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func expressionsOf(m *bpmn.Model) (exprs expressions) {
+	for _, e := range m.Expressions {
+		_ = exprs.compile(e) // one that does not compile names nothing
+	}
+	return exprs
 }
 
 func (c *checker) reportStub(s Stub) {

@@ -10,6 +10,7 @@ import (
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/internal/bpmn"
 	"github.com/taskrig/taskrig/internal/bpmnfile"
+	"github.com/taskrig/taskrig/internal/check"
 	"github.com/taskrig/taskrig/internal/scaffold/happypath"
 )
 
@@ -57,7 +58,7 @@ func plan(ctx context.Context, home string, models []bpmnfile.Prepared, progress
 
 // goalOf gathers a process's file and the files of all that it calls.
 func goalOf(process *bpmn.Process, own bpmnfile.Prepared, all []bpmnfile.Prepared) happypath.Goal {
-	goal := happypath.Goal{Process: process}
+	goal := happypath.Goal{Process: process, Spare: check.UnsetReceivers(own.Model)}
 	var add func(bpmnfile.Prepared)
 	add = func(model bpmnfile.Prepared) {
 		goal.Models = append(goal.Models, model.Model)

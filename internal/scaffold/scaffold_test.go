@@ -90,8 +90,8 @@ func suiteFor(t *testing.T, process string) (notes []string, suite string) {
 	t.Helper()
 	g, dir := NewWithT(t), t.TempDir()
 	model := filepath.Join(dir, "p.bpmn")
-	g.Expect(os.WriteFile(model, []byte(`<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" targetNamespace="t">
-		<process id="p" isExecutable="true">`+process+`</process></definitions>`), 0o600)).To(Succeed())
+	g.Expect(os.WriteFile(model, []byte(`<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" targetNamespace="t"
+		xmlns:camunda="http://camunda.org/schema/1.0/bpmn"><process id="p" isExecutable="true">`+process+`</process></definitions>`), 0o600)).To(Succeed())
 	result, err := write(t, dir, model)
 	g.Expect(err).NotTo(HaveOccurred())
 	return result.Notes, read(t, dir, "worker_test.go")
@@ -128,6 +128,15 @@ func TestAWaitBesideATimerStartIsWrittenInItsOwnUnit(t *testing.T) {
 			<intermediateCatchEvent id="wait"><timerEventDefinition><timeDuration>`+wait+`</timeDuration></timerEventDefinition></intermediateCatchEvent>`)
 		NewWithT(t).Expect(suite).To(ContainSubstring("s.Advance(" + literal + ")"))
 	}
+}
+
+func TestAVariableThatOnlyAnErrorPathReadsIsSetForTheSweep(t *testing.T) {
+	_, suite := suiteFor(t, `<startEvent id="s"/><sequenceFlow id="f" sourceRef="s" targetRef="work"/>
+		<serviceTask id="work" camunda:type="external" camunda:topic="work"/>
+		<boundaryEvent id="failed" attachedToRef="work"><errorEventDefinition camunda:errorMessageVariable="why"/></boundaryEvent>
+		<sequenceFlow id="g" sourceRef="failed" targetRef="note"/>
+		<serviceTask id="note" camunda:expression="${faults.toString()} ${why.trim()}"/>`)
+	NewWithT(t).Expect(suite).To(ContainSubstring(`s.Start(ProcessP, engine.Vars{"faults": "example"})`))
 }
 
 func TestNothingIsOverwritten(t *testing.T) {

@@ -15,6 +15,7 @@ type Goal struct {
 	Process   *bpmn.Process
 	Models    []*bpmn.Model
 	Resources []engine.Resource
+	Spare     []string // variables that other paths need, to be set even if this one does not
 }
 
 // A Path is the best way that was found through a process.

@@ -112,7 +112,7 @@ func (s *search) variables(p *plan, by supplier) engine.Vars {
 }
 
 func (s *search) run(ctx context.Context) Path {
-	best := s.prune(ctx, s.explore(ctx))
+	best := s.addSpares(ctx, s.prune(ctx, s.explore(ctx)))
 	for _, by := range best.suppliers {
 		if by.action == completeTask {
 			s.handlers[by.name] = s.variables(best.plan, by)
@@ -136,6 +136,23 @@ func (s *search) prune(ctx context.Context, best *trial) *trial {
 			if t := s.try(ctx, lean, false); t.path.Completed && t.score() >= best.score() && s.try(ctx, lean, true).score() >= reversed {
 				best = t
 			}
+		}
+	}
+	return best
+}
+
+// addSpares starts the process with each spare variable that nothing on the
+// path sets, unless that changes the path. A sweep leaves the path, and needs them.
+func (s *search) addSpares(ctx context.Context, best *trial) *trial {
+	for _, variable := range s.goal.Spare {
+		sets := func(by supplier) bool { _, ok := s.variables(best.plan, by)[variable]; return ok }
+		if !best.path.Completed || slices.ContainsFunc(best.suppliers, sets) {
+			continue
+		}
+		fuller := best.plan.clone()
+		fuller.supplyAll(supplier{Start, ""}, []string{variable})
+		if t := s.try(ctx, fuller, false); t.path.Completed && maps.Equal(t.visited, best.visited) {
+			best = t
 		}
 	}
 	return best
