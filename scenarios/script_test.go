@@ -76,6 +76,11 @@ func TestAnInvariantThatCannotBeJudgedIsAFinding(t *testing.T) {
 		})
 	})
 	mustSay(t, r.failure(), "FAILED", `cannot read the variable "reason"`)
+
+	r = sweptWith(func(_ *recorder, s *scenarios.Scenario, _ *scenarios.Instance, m *mailer) {
+		s.Invariant("the first mail is whole", func() bool { return make([]int, m.sent.Load())[0] == 0 })
+	})
+	mustSay(t, r.failure(), "FAILED", "index out of range", "script_test.go:")
 }
 
 func TestABodyThatBranchesGoesOnPastTheHappyPathsLastStep(t *testing.T) {

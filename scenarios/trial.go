@@ -2,8 +2,6 @@ package scenarios
 
 import (
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -32,19 +30,6 @@ type trial struct {
 	roots    map[string]string // instance id to that of its outermost caller
 	findings []finding
 }
-
-// Panics that end a trial's body.
-type (
-	unreachable struct{}
-	abort       struct{ reason string }
-)
-
-// trialT turns a scenario's failure into a finding of its trial.
-type trialT struct{ T }
-
-func (trialT) Helper() {}
-
-func (trialT) Fatalf(format string, args ...any) { panic(abort{fmt.Sprintf(format, args...)}) }
 
 func (tr *trial) struck() bool {
 	return tr != nil && len(tr.faults) > 0 && len(tr.s.log.Strikes()) > 0
@@ -167,61 +152,6 @@ func (tr *trial) limits() timeline.Limits {
 		return patientLimits
 	}
 	return timeline.Limits{Lapses: 25, Stalls: 25, Strikes: 200*len(tr.faults) + 20*tr.survey.deliveries}
-}
-
-// excuse runs f, which may find that it cannot go on.
-func (tr *trial) excuse(f func()) {
-	defer func() {
-		if value := recover(); value != nil && value != (unreachable{}) {
-			panic(carry(value))
-		}
-	}()
-	f()
-}
-
-// A bodyPanic is a panic of the body, with the stack at which it happened.
-type bodyPanic struct {
-	value any
-	stack string
-}
-
-func (p *bodyPanic) Error() string { return fmt.Sprintf("%v\n\n%s", p.value, p.stack) }
-
-// carry must be called while the panic is being recovered.
-func carry(value any) any {
-	switch value.(type) {
-	case abort, *bodyPanic:
-		return value
-	}
-	if stack := string(debug.Stack()); !isAssertion(stack) {
-		return &bodyPanic{value, ownFrames(stack)}
-	}
-	return value // Ginkgo knows its own
-}
-
-// ownFrames keeps what lies between the panic and this package.
-func ownFrames(stack string) string {
-	_, frames, _ := strings.Cut(stack, "\npanic(")
-	_, frames, _ = strings.Cut(frames, "\n")
-	_, frames, _ = strings.Cut(frames, "\n")
-	frames, _, _ = strings.Cut(frames, "github.com/taskrig/taskrig/scenarios.(*trial)")
-	return frames
-}
-
-// guard makes a finding of a run that fails.
-func (tr *trial) guard(f func()) {
-	defer func() {
-		switch value := recover().(type) {
-		case nil:
-		case abort:
-			tr.findings = append(tr.findings, finding{damage: failed, what: value.reason})
-		case *bodyPanic:
-			tr.findings = append(tr.findings, finding{damage: failed, what: fmt.Sprintf("the body panicked: %v\n%s", value, tr.s.story(nil))})
-		default:
-			panic(value)
-		}
-	}()
-	f()
 }
 
 // conclude lets every task come to its end, and judges the endings.
