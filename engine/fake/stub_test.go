@@ -30,6 +30,17 @@ func TestAListenersOwnStubGoesBeforeItsElements(t *testing.T) {
 	r.equal("variables", r.column("/history/variable-instance?sortBy=variableName&sortOrder=asc", "value"), "end 7 t")
 }
 
+func TestABeansPropertyNeedsAStubOfTheBeansName(t *testing.T) {
+	r := newRig(t, []string{`<serviceTask id="Work" camunda:type="external" camunda:topic="${settings.topic}"/>`})
+	mail := func(call *fake.Call) error { call.Return("mail"); return nil }
+	r.Stub("Work", mail)
+	_, body := r.try("POST /process-definition/key/p/start", "{}")
+	r.contains("with the element's stub", body, "Cannot resolve identifier 'settings'")
+	r.Stub("settings", mail)
+	r.start("", "")
+	r.equal("the topic", r.column("/external-task", "topicName"), "mail")
+}
+
 func TestAStubThatFailsRollsBack(t *testing.T) {
 	for want, stub := range map[string]func(*fake.Call) error{
 		"no funds":                        func(*fake.Call) error { return errors.New("no funds") },

@@ -21,6 +21,7 @@ func TestWhatIsNotImplementedIsNamed(t *testing.T) {
 	for request, want := range map[string]string{
 		"GET /history/detail":                         "the endpoint GET /history/detail",
 		"POST /process-instance/x/modification":       "the endpoint POST /process-instance/x/modification",
+		"OPTIONS /task":                               "the endpoint OPTIONS /task",
 		"GET /task?assigneeExpression=x":              `the parameter \"assigneeExpression\" of GET /task`,
 		"GET /job/count?procesInstanceId=x":           `the parameter \"procesInstanceId\" of GET /job/count`,
 		"DELETE /process-instance/x?cascade=true":     `the parameter \"cascade\"`,
@@ -45,6 +46,7 @@ func TestMediaTypes(t *testing.T) {
 		{"POST /task", "Content-Type", "Application/JSON; charset=utf-8", 200},
 		{"POST /task", "Content-Type", "text/plain", 415},
 		{"POST /task", "Content-Type", "", 415},
+		{"POST /task", "Content-Type", "*/*", 415},
 		{"GET /version", "Accept", "text/html, application/*;q=0.5", 200},
 		{"GET /version", "Accept", "text/html", 406},
 		{"GET /external-task/x/errorDetails", "Accept", "application/json", 406},

@@ -5,13 +5,14 @@ import (
 	"unicode/utf8"
 )
 
-// Java measures, cuts and orders text in UTF-16 units. Half of a pair cannot
-// stand in a Go string: it becomes U+FFFD, as it does in any Go client.
+// Java measures, cuts and orders text in UTF-16 units. Half of a pair that
+// an expression cuts becomes U+FFFD, as it does in any Go client.
 
 // Length returns the length of s in Java, in UTF-16 units.
 func Length(s string) (n int) {
-	for _, r := range s {
-		n += utf16.RuneLen(r)
+	for s != "" {
+		r, size := DecodeRune(s)
+		n, s = n+units(r), s[size:]
 	}
 	return n
 }

@@ -29,8 +29,8 @@ func (callActivity) execute(x *Execution) {
 		return
 	}
 	caller := x.Instance
-	if caller.depth >= MaxCallDepth {
-		fail(unsupported("calls are nested more than %d deep at %s", MaxCallDepth, x.at))
+	if caller.depth >= maxCallDepth {
+		fail(unsupported("calls are nested more than %d deep at %s", maxCallDepth, x.at))
 	}
 	p := e.newInstance(d, d.process.activity(d.Model.Root.Initial), businessKey)
 	p.caller, p.Super, p.RootInstance, p.depth = x, caller, caller.RootInstance, caller.depth+1

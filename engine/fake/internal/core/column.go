@@ -4,6 +4,7 @@ import "github.com/taskrig/taskrig/internal/value"
 
 // The widths of Camunda's columns, in UTF-16 units.
 const (
+	idColumn      = 64
 	nameColumn    = 255
 	textColumn    = 4000
 	messageColumn = 666 // longer messages are cut, not refused
@@ -27,5 +28,5 @@ func cutMessage(message *string) *string {
 	if message == nil || len(*message) <= messageColumn {
 		return message
 	}
-	return new(value.Truncate(*message, messageColumn))
+	return new(value.Cut(*message, messageColumn))
 }

@@ -103,6 +103,8 @@ func (e *Engine) Deploy(now Time, request DeployRequest) (*Deployment, error) {
 	}
 	err := e.do(now, func() {
 		e.storeNullable(request.Name, nameColumn)
+		e.storeNullable(request.Source, nameColumn)
+		e.store(request.Tenant, idColumn)
 		deployment.ID = e.nextID()
 		for i := range deployment.Resources {
 			e.addResource(deployment, &deployment.Resources[i])
@@ -128,6 +130,7 @@ func (e *Engine) Deploy(now Time, request DeployRequest) (*Deployment, error) {
 
 func (e *Engine) addResource(deployment *Deployment, resource *Resource) {
 	resource.ID = e.nextID()
+	e.store(resource.Name, textColumn)
 	if resource.Program == nil {
 		return
 	}
@@ -144,6 +147,7 @@ func (e *Engine) addResource(deployment *Deployment, resource *Resource) {
 		}
 		e.store(d.Key, nameColumn)
 		e.store(p.model.Name, nameColumn)
+		e.store(p.model.VersionTag, idColumn)
 		d.ID = qualified(d.Key+":"+strconv.Itoa(d.Version), e.nextID())
 		d.firstJobType = e.lastID + 1
 		e.lastID += ID(p.jobTypes)

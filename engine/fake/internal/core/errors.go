@@ -104,3 +104,8 @@ func orNull(text *string) string {
 }
 
 func nullIfEmpty(text string) string { return cmp.Or(text, "null") }
+
+// isBlank reports whether Camunda's checks of an argument call text empty.
+func isBlank(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > ' ' })
+}

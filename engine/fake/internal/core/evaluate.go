@@ -57,8 +57,11 @@ func (s *site) eval(source *bpmn.Expr) (value.Value, error) {
 
 // rescue lets a stub stand in for an expression or a script that calls a bean, or that the fake cannot run.
 func (s *site) rescue(err error, what string) (value.Value, error) {
-	if unknown, ok := errors.AsType[*juel.UnknownIdentifierError](err); ok && unknown.Receiver {
-		return s.standIn(s.need(Bean, "bean", unknown.Name), asError(err))
+	if unknown, ok := errors.AsType[*juel.UnknownIdentifierError](err); ok {
+		// With no method called on it, the name is most likely a missing variable: only a stub of that very name tells otherwise.
+		if unknown.Receiver || s.engine.findStub(Need{Kind: Bean, Implementation: unknown.Name}) != nil {
+			return s.standIn(s.need(Bean, "bean", unknown.Name), asError(err))
+		}
 	}
 	if _, ok := errors.AsType[*value.UnsupportedError](err); ok {
 		return s.standIn(s.need(Bean, what, ""), asError(err))

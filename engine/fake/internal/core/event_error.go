@@ -27,10 +27,10 @@ func (x *Execution) throw(err BPMNError) {
 
 // throwFromTask throws the error that a worker or a user reports for the task at x.
 func (x *Execution) throwFromTask(code string, message *string, variables Vars) {
-	if code == "" {
+	if isBlank(code) {
 		fail(engineError("Error Code is empty"))
 	}
-	if message != nil && *message == "" {
+	if message != nil && isBlank(*message) {
 		fail(engineError("Error Message is empty"))
 	}
 	err := attempt(func() {

@@ -6,7 +6,11 @@ type parallelGateway struct{ passThrough }
 func (parallelGateway) execute(x *Execution) {
 	gateway := x.at.Model
 	x.active = false
-	if tokens := x.waitingAt(x.at); len(tokens) == len(gateway.Incoming) {
+	tokens := []*Execution{x}
+	if len(gateway.Incoming) != 1 { // at a mere fork none can be waiting, however many the scope has
+		tokens = x.waitingAt(x.at)
+	}
+	if len(tokens) == len(gateway.Incoming) {
 		x.join(tokens, len(gateway.Outgoing) == 0).exitBy(gateway.Outgoing)
 	}
 }

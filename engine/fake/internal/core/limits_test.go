@@ -3,6 +3,7 @@ package core
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"testing"
 )
 
@@ -18,7 +19,21 @@ func TestLimitsRollBack(t *testing.T) {
 			</conditionalEventDefinition></intermediateCatchEvent>` + path("start again"),
 			"nested more than 1000 deep",
 		},
+		"text that doubles": {
+			`<serviceTask id="a" c:expression="-${execution.getVariable('x')}${execution.getVariable('x')}" c:resultVariable="x"/>` + path("start a a"),
+			`the variable "x" grows past 64 MiB`,
+		},
+		"list that nests": {
+			`<task id="a"><extensionElements><c:inputOutput><c:outputParameter name="x"><c:list><c:value>${execution.getVariable('x')}</c:value>
+			</c:list></c:outputParameter></c:inputOutput></extensionElements></task>` + path("start a a"),
+			"nests over 1000 deep",
+		},
 		"recursion": {`<callActivity id="again" calledElement="p"/>` + path("start again"), "nested more than 1000 deep"},
+		"recursion in a multi-instance": {
+			`<callActivity id="again" calledElement="p"><multiInstanceLoopCharacteristics><loopCardinality>10000</loopCardinality>
+			</multiInstanceLoopCharacteristics></callActivity>` + path("start again"),
+			"does not reach a wait state",
+		},
 		"multi-instance": {
 			external("work", fmt.Sprintf(`<multiInstanceLoopCharacteristics><loopCardinality>%d</loopCardinality>
 				</multiInstanceLoopCharacteristics>`, MaxInstances+1)) + path("start work"),
@@ -35,6 +50,16 @@ func TestLimitsRollBack(t *testing.T) {
 				t.Errorf("instance %s is left", p.ID)
 			}
 		})
+	}
+}
+
+func TestALoopMayForkManyTokens(t *testing.T) {
+	r := newRig(t, ends, `<serviceTask id="count" c:expression="${n - 1}" c:resultVariable="n"/><parallelGateway id="fork"/>
+		<exclusiveGateway id="more"/>`, external("work"), path("start count fork work"), path("fork more"),
+		flowIf("more", "count", "${n > 0}"), flowIf("more", "end", "${n == 0}"))
+	r.start(number("n", 10_000))
+	if got := len(slices.Collect(r.ExternalTasks())); got != 10_000 {
+		t.Errorf("%d tasks, want 10000", got)
 	}
 }
 

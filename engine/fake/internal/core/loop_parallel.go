@@ -23,6 +23,7 @@ func (parallelLoop) open(body *Execution, n int) []*Execution {
 	body.setCount(completedInstances, 0)
 	body.setCount(activeInstances, n)
 	body.at, body.active = nil, false
+	body.engine().spend(n * tokenWork)
 	tokens := make([]*Execution, n)
 	for i := range tokens {
 		tokens[i] = body.newBranch()

@@ -42,15 +42,21 @@ func (s *site) build(source bpmn.Value) value.Value {
 		for i, item := range source.List {
 			items[i] = s.build(item)
 		}
-		return value.OfList(items)
+		return bounded(value.OfList(items))
 	case bpmn.MapValue:
 		entries := make([]value.Entry, len(source.Map))
 		for i, entry := range source.Map {
 			entries[i] = value.Entry{Key: must(s.eval(entry.Key)), Value: s.build(entry.Value)}
 		}
-		return must(value.OfTreeMap(entries))
+		return bounded(must(value.OfTreeMap(entries)))
 	}
 	return value.Value{}
+}
+
+// bounded refuses a list or map that a loop has nested in itself past all use.
+func bounded(built value.Value) value.Value {
+	check(value.CheckInsert(value.OfList(nil), built))
+	return built
 }
 
 // collect adds to vars what a camunda:in or camunda:out takes from x, or only from its own variables if local.

@@ -28,6 +28,7 @@ func (s *site) runScript(source *bpmn.Script) (value.Value, error) {
 		}
 		text = string(resource.Data)
 	}
+	s.engine.spend(scriptWork)
 	result, err := script.Run(language, text, s.scope)
 	if errors.Is(err, script.ErrNeedsJVM) {
 		return s.standIn(need, nil)

@@ -74,11 +74,6 @@ func (c *StubCall) Set(name string, v value.Value) {
 	c.err = errors.Join(c.err, c.site.scope.SetVariable(name, v, false))
 }
 
-// SetLocal sets a variable, as execution.setVariableLocal does.
-func (c *StubCall) SetLocal(name string, v value.Value) {
-	c.err = errors.Join(c.err, c.site.scope.SetVariable(name, v, true))
-}
-
 // Return gives the result of the bean's method, the script or the decision.
 func (c *StubCall) Return(v value.Value) { c.result = v }
 
@@ -89,12 +84,16 @@ func (s *site) need(kind NeedKind, what, implementation string) Need {
 	}
 }
 
+func (e *Engine) findStub(need Need) Stub {
+	if e.config.FindStub == nil {
+		return nil
+	}
+	return e.config.FindStub(need)
+}
+
 // standIn runs the stub for a need. Without one it returns the error otherwise, or if that is nil one of its own.
 func (s *site) standIn(need Need, otherwise *Error) (value.Value, error) {
-	var stub Stub
-	if find := s.engine.config.FindStub; find != nil {
-		stub = find(need)
-	}
+	stub := s.engine.findStub(need)
 	if stub == nil {
 		if otherwise == nil {
 			otherwise = unsupported("%q of process %q needs a stub for its %s", need.ElementID, need.ProcessKey, need)

@@ -1,5 +1,7 @@
 package core
 
+import "github.com/taskrig/taskrig/internal/value"
+
 // A Failure is a worker's report that a task has failed.
 type Failure struct {
 	Message, Details          *string
@@ -36,7 +38,7 @@ func (e *Engine) Fail(now Time, id string, worker *string, failure Failure) erro
 		t.requireOwner(worker, "Failure of External Task %s cannot be reported by worker '%s")
 		t.takeVariables(failure.Variables, failure.LocalVariables)
 		if t.edit().ErrorMessage = cutMessage(failure.Message); failure.Details != nil {
-			t.ErrorDetails = failure.Details
+			t.ErrorDetails = new(value.ToUTF8(*failure.Details))
 		}
 		if t.throwDefinedError(true) {
 			return

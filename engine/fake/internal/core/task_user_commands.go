@@ -51,7 +51,7 @@ func (t *UserTask) update(reassigned bool) {
 // ThrowUserTaskError throws a BPMN error from a user task.
 func (e *Engine) ThrowUserTaskError(now Time, id string, code, message *string, variables Vars) error {
 	return e.do(now, func() {
-		if code == nil || *code == "" {
+		if code == nil || isBlank(*code) {
 			fail(missingCode("errorCode", code))
 		}
 		t := e.findActiveUserTask(id)
@@ -62,7 +62,7 @@ func (e *Engine) ThrowUserTaskError(now Time, id string, code, message *string, 
 // EscalateUserTask throws an escalation from a user task.
 func (e *Engine) EscalateUserTask(now Time, id string, code *string, variables Vars) error {
 	return e.do(now, func() {
-		if code == nil || *code == "" {
+		if code == nil || isBlank(*code) {
 			fail(missingCode("escalationCode", code))
 		}
 		t := e.findActiveUserTask(id)

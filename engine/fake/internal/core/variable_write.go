@@ -132,6 +132,7 @@ func (v *Variable) update(to value.Value) error {
 		return engineError("ENGINE-17006 Cannot set transient variable with name %s to non-transient variable and vice versa.", v.Name)
 	}
 	e := v.Instance.engine
+	e.spendOnUpdate(v.Name, to)
 	if !to.Transient() {
 		e.storeValue(to)
 	}

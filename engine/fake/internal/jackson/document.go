@@ -15,6 +15,10 @@ import (
 // ErrMalformed is the error of a text that is not JSON, or not of the shape that was asked of it.
 var ErrMalformed = errors.New("malformed JSON")
 
+// ErrTooDeep is the error of a text that nests past Jackson's limit. It has Jackson's words.
+var ErrTooDeep = errors.New( //nolint:staticcheck // and its capital
+	"Document nesting depth (1001) exceeds the maximum allowed (1000, from `StreamReadConstraints.getMaxNestingDepth()`)")
+
 // maxDepth is Jackson's limit on nesting.
 const maxDepth = 1000
 
@@ -50,7 +54,9 @@ func (d *Document) Parse(data []byte) error {
 	}
 	d.input = *bytes.NewBuffer(data) // the decoder reads a Buffer in place
 	d.decoder.Reset(&d.input, lenient, lastNameWins)
-	if d.scan(0) != nil {
+	if err := d.scan(0); errors.Is(err, ErrTooDeep) {
+		return err
+	} else if err != nil {
 		return ErrMalformed
 	}
 	if _, err := d.decoder.ReadToken(); !errors.Is(err, io.EOF) {
@@ -68,7 +74,7 @@ func (d *Document) scan(depth int) error {
 		return err
 	}
 	if depth >= maxDepth {
-		return ErrMalformed
+		return ErrTooDeep
 	}
 	if _, err := d.decoder.ReadToken(); err != nil {
 		return err

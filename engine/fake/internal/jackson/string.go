@@ -6,10 +6,11 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/taskrig/taskrig/internal/value"
 )
 
-// JSON libraries replace a lone surrogate, which Camunda keeps and returns. Strings
-// here hold one in the three bytes that UTF-8 would give it (WTF-8).
+// JSON libraries replace a lone surrogate, which Camunda keeps and returns.
 
 const (
 	escapeLetters = `"\bfnrt`
@@ -54,7 +55,7 @@ func writeUnescaped(text *strings.Builder, s string) string {
 			return rest[6:]
 		}
 	}
-	text.Write([]byte{0xED, 0x80 | byte(r>>6)&0x3F, 0x80 | byte(r)&0x3F})
+	text.WriteString(value.Surrogate(r))
 	return rest
 }
 
@@ -93,10 +94,7 @@ func appendSpecial(dst []byte, s string) ([]byte, int) {
 	if i := strings.IndexByte(escapedBytes, s[0]); i >= 0 {
 		return append(dst, '\\', escapeLetters[i]), 1
 	}
-	r, size := utf8.DecodeRuneInString(s)
-	if len(s) >= 3 && s[0] == 0xED && s[1]&0xE0 == 0xA0 {
-		r, size = 0xD000|rune(s[1]&0x3F)<<6|rune(s[2]&0x3F), 3
-	}
+	r, size := value.DecodeRune(s)
 	if r < ' ' || utf16.IsSurrogate(r) {
 		return append(dst, '\\', 'u', hexDigits[r>>12], hexDigits[r>>8&15], hexDigits[r>>4&15], hexDigits[r&15]), size
 	}

@@ -7,6 +7,7 @@ package rest
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"net/http"
 	"strings"
@@ -127,7 +128,7 @@ func (c *Call) header(canonicalName string) string {
 
 func (c *Call) negotiate() error {
 	sent := c.header("Content-Type")
-	if c.route.consumes != "" && sent != "" && !covers(sent, c.route.consumes) {
+	if c.route.consumes != "" && sent != "" && bareType(sent) != c.route.consumes {
 		return errUnsupportedMediaType
 	}
 	accepted := c.header("Accept")
@@ -144,10 +145,15 @@ func (c *Call) negotiate() error {
 
 // covers reports whether a header's media range, such as "application/*; q=1", includes mediaType.
 func covers(mediaRange, mediaType string) bool {
-	mediaRange, _, _ = strings.Cut(mediaRange, ";")
-	mediaRange = strings.ToLower(strings.TrimSpace(mediaRange))
+	mediaRange = bareType(mediaRange)
 	family, wild := strings.CutSuffix(mediaRange, "*")
 	return mediaRange == mediaType || wild && (family == "*/" || strings.HasPrefix(mediaType, family))
+}
+
+// bareType returns a media type or range without its parameters, in lower case.
+func bareType(mediaType string) string {
+	mediaType, _, _ = strings.Cut(mediaType, ";")
+	return strings.ToLower(strings.TrimSpace(mediaType))
 }
 
 func (c *Call) readContent() error {
@@ -173,12 +179,14 @@ func (c *Call) parseContent() error {
 	switch {
 	case c.content.Len() == 0 && typed:
 		c.content.WriteString("{}")
-	case c.content.Len() == 0:
-		c.content.WriteString("null")
-	case !typed:
+	case c.content.Len() > 0 && !typed:
 		return errUnsupportedMediaType
+	case len(bytes.TrimLeft(c.content.Bytes(), " \t\r\n")) == 0:
+		return nullBody(c.route)
 	}
-	if c.parsed.Parse(bytes.TrimPrefix(c.content.Bytes(), []byte("\uFEFF"))) != nil {
+	if err := c.parsed.Parse(bytes.TrimPrefix(c.content.Bytes(), []byte("\uFEFF"))); errors.Is(err, jackson.ErrTooDeep) {
+		return thrown(serverError, "StreamConstraintsException", "%v", err)
+	} else if err != nil {
 		return errMalformed
 	}
 	c.body = c.parsed.Root()

@@ -135,6 +135,9 @@ func findRoute(request *http.Request, values *pathValues) (*route, error) {
 	if !ok {
 		return nil, errNoSuchPath
 	}
+	if strings.Contains(path, "%2F") || strings.Contains(path, "%2f") {
+		return nil, invalid(badRequest, "taskrig: Camunda's web server refuses an encoded slash in a path")
+	}
 	values.root = root
 	if named, ok := strings.CutPrefix(path, "engine/"); ok && named != "" {
 		var name string
@@ -149,10 +152,10 @@ func findRoute(request *http.Request, values *pathValues) (*route, error) {
 	}
 	if found != nil {
 		i := slices.IndexFunc(found.routes, func(r *route) bool { return r.serves(request.Method) })
-		if i < 0 {
+		if i < 0 && request.Method != http.MethodOptions {
 			return nil, errMethodNotAllowed
 		}
-		if found.routes[i].handle != nil {
+		if i >= 0 && found.routes[i].handle != nil {
 			return found.routes[i], nil
 		}
 	}
