@@ -22,6 +22,7 @@ func TestOddTextIsAnsweredAsByCamunda(t *testing.T) {
 		{task + "/complete", `{"a":` + strings.Repeat("[", 1000) + strings.Repeat("]", 1000) + "}", "StreamConstraintsException"},
 		{variable + "a", `{"value":"` + strings.Repeat(`\ud83d`, 4000) + `"}`, "204 "},
 		{variable + "a", `{"value":"` + strings.Repeat(`\ud83d`, 4001) + `"}`, "too long"},
+		{"POST /external-task/fetchAndLock", `{"workerId":"w","topics":[{"topicName":"t"},{"topicName":"t","lockDuration":1}]}`, "200 []"},
 		{variable + "a%2Fb", `{"value":1}`, "400 "},
 	} {
 		status, body := r.try(c.endpoint, c.body)
@@ -36,4 +37,19 @@ func TestAFailuresHalfSurrogates(t *testing.T) {
 	r.do("POST "+task+"/failure", `{"workerId":"w","errorMessage":"`+kept+`😀","errorDetails":"é\ud83d😀"}`)
 	r.contains("the task", r.do("GET "+task, ""), `"errorMessage":"`+kept+`\uD83D"`)
 	r.equal("the details", r.do("GET "+task+"/errorDetails", ""), "é?😀")
+}
+
+func TestATextTooLongForItsColumnIsRefused(t *testing.T) {
+	name, text := strings.Repeat("n", 256), strings.Repeat("t", 4001)
+	for _, c := range []struct{ element, variable string }{
+		{`<task id="` + name + `"/>`, `{}`},
+		{`<task id="Task" name="` + name + `"/>`, `{}`},
+		{`<userTask id="Task" camunda:candidateGroups="` + name + `"/>`, `{}`},
+		{`<task id="Task"/>`, `{"type":"File","value":"","valueInfo":{"filename":"` + text + `"}}`},
+		{`<task id="Task"/>`, `{"type":"Object","value":"1","valueInfo":{"serializationDataFormat":"application/json","objectTypeName":"` + text + `"}}`},
+	} {
+		r := newRig(t, []string{c.element})
+		_, body := r.try("POST /process-definition/key/p/start", `{"variables":{"v":`+c.variable+`}}`)
+		r.contains(fmt.Sprintf("%.40s %.20s", c.element, c.variable), body, `"code":10002`)
+	}
 }

@@ -1,5 +1,7 @@
 package core
 
+import "slices"
+
 // A Fetch asks for external tasks.
 type Fetch struct {
 	WorkerID    *string
@@ -122,7 +124,8 @@ func (f *Fetch) validate() error {
 		return engineError("maxResults is not greater than or equal to 0")
 	}
 	for i := range f.Topics {
-		if f.Topics[i].LockDuration <= 0 {
+		replaces := func(later Topic) bool { return later.Name == f.Topics[i].Name }
+		if f.Topics[i].LockDuration <= 0 && !slices.ContainsFunc(f.Topics[i+1:], replaces) {
 			return engineError("lockTime is not greater than 0")
 		}
 	}

@@ -64,6 +64,8 @@ func (x *Execution) recordStart() {
 		return
 	}
 	r, p := x.run, x.Instance.edit()
+	p.engine.store(x.at.ID, nameColumn)
+	p.engine.storeNullable(x.at.Name, nameColumn)
 	r.recorded, r.earlier, p.lastActivity = true, p.lastActivity, r
 	x.chronicle(x.at)
 }

@@ -84,7 +84,10 @@ func TestFailedCommandLeavesNoTrace(t *testing.T) {
 	errTrap, failures := errors.New("trap"), 0
 	for seed := range uint64(12) {
 		countdown := -1
-		config := Config{FindStub: func(Need) Stub {
+		config := Config{FindStub: func(need Need) Stub {
+			if need.Kind == Bean { // here a missing variable
+				return nil
+			}
 			return func(*StubCall) error {
 				if countdown--; countdown == 0 {
 					return errTrap

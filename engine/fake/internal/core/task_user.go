@@ -2,6 +2,7 @@ package core
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/taskrig/taskrig/internal/bpmn"
@@ -46,6 +47,9 @@ func (userTask) execute(x *Execution) {
 	e.storeNullable(t.Name, nameColumn)
 	e.storeNullable(t.Description, textColumn)
 	e.storeNullable(t.Assignee, nameColumn)
+	for _, candidate := range slices.Concat(t.CandidateUsers, t.CandidateGroups) {
+		e.store(candidate, nameColumn)
+	}
 
 	if t.notify("create") {
 		t.recordAssignment()

@@ -163,8 +163,13 @@ func (v *Variable) delete() {
 }
 
 func (e *Engine) storeValue(v value.Value) {
-	if v.Kind() == value.String {
+	switch v.Kind() {
+	case value.String:
 		e.store(v.Text(), textColumn)
+	case value.File:
+		e.store(v.FileInfo().Name, textColumn)
+	case value.Object:
+		e.store(v.ObjectInfo().TypeName, textColumn)
 	}
 }
 
