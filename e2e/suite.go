@@ -40,8 +40,14 @@ func ChosenImage() (string, error) {
 	}
 }
 
-// Use runs all later scenarios on e, whatever the environment says.
-func Use(e *Engine) { backend.SetDefault(e) }
+// Use runs all later scenarios on e, whatever the environment says. Nil is the fake.
+func Use(e *Engine) {
+	if e == nil {
+		backend.SetDefault(nil) // as an interface, e would not be nil
+		return
+	}
+	backend.SetDefault(e)
+}
 
 // Main runs a suite and then removes its container. Call it from TestMain.
 // Without it, that is left to the reaper of testcontainers.

@@ -10,6 +10,7 @@ import (
 	"github.com/testcontainers/testcontainers-go"
 
 	"github.com/taskrig/taskrig/e2e"
+	"github.com/taskrig/taskrig/internal/backend"
 	"github.com/taskrig/taskrig/scenarios"
 )
 
@@ -34,6 +35,18 @@ func TestAnEngineThatCannotBeHadFailsClearly(t *testing.T) {
 			g.Expect(err).To(HaveOccurred())
 			g.Expect(string(output)).To(And(ContainSubstring(c.want), Not(ContainSubstring("panic"))))
 		})
+	}
+}
+
+// No scenario opens these engines, so nothing is started or called.
+func TestUseChoosesTheEngineOfLaterScenarios(t *testing.T) {
+	g := NewWithT(t)
+	defer backend.SetDefault(backend.Default())
+	for _, choose := range []func(){ExampleInContainer, ExampleTakeOver} {
+		e2e.Use(nil)
+		g.Expect(backend.Default() == nil).To(BeTrue())
+		choose()
+		g.Expect(backend.Default()).To(BeAssignableToTypeOf(&e2e.Engine{}))
 	}
 }
 

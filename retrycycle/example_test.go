@@ -42,6 +42,15 @@ func ExampleCycle_flag() {
 	// Output: R5/PT10M
 }
 
+func ExampleLinear() {
+	var policy retrycycle.Linear
+	fmt.Println(policy.Next(nil))
+	fmt.Println(policy.Next(new(5)))
+	// Output:
+	// 5 1m0s
+	// 4 2m0s
+}
+
 func ExampleExponential() {
 	policy := retrycycle.Exponential{Retries: 8, First: 10 * time.Second, Cap: time.Minute}
 	fmt.Println(policy.Next(nil))

@@ -164,6 +164,24 @@ func ExampleWorker_Use() {
 	// Output: incident "permission denied"
 }
 
+func ExampleWorker_Observe() {
+	url, stop := startEngine(nil)
+	defer stop()
+	w := worker.New(engine.NewClient(url), quiet)
+	w.Handle("work", func(context.Context, *worker.Task) error { return errors.New("the printer is jammed") })
+
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	w.Observe(func(report worker.Report) {
+		fmt.Println(report.Topic, report.Outcome, report.Message)
+		cancel()
+	})
+	if err := w.Run(ctx); err != nil {
+		log.Print(err)
+	}
+	// Output: work retry the printer is jammed
+}
+
 func ExampleWorker_HealthHandler() {
 	w := worker.New(engine.NewClient("http://localhost:8080/engine-rest"))
 	mux := http.NewServeMux()

@@ -11,10 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"text/template"
-
-	"golang.org/x/mod/modfile"
 
 	"github.com/taskrig/taskrig/internal/bpmnfile"
 )
@@ -121,22 +118,4 @@ func create(path string, content []byte) error {
 	}
 	_, err = file.Write(content)
 	return errors.Join(err, file.Close())
-}
-
-func moduleOf(dir string) (found, hasTaskrig bool) {
-	for {
-		if text, err := os.ReadFile(filepath.Join(dir, "go.mod")); err == nil {
-			return true, canImportTaskrig(text)
-		}
-		if filepath.Dir(dir) == dir {
-			return false, false
-		}
-		dir = filepath.Dir(dir)
-	}
-}
-
-func canImportTaskrig(goMod []byte) bool {
-	file, err := modfile.ParseLax("go.mod", goMod, nil)
-	return modfile.ModulePath(goMod) == Module ||
-		err == nil && slices.ContainsFunc(file.Require, func(r *modfile.Require) bool { return r.Mod.Path == Module })
 }
