@@ -37,6 +37,6 @@ func (f *fakeSession) Start(ctx context.Context, _ *bubble.Bubble) error {
 	return nil
 }
 
-func (*fakeSession) Settle(context.Context) (bool, error) { return false, nil }
+func (*fakeSession) Err() error { return nil }
 
 func (*fakeSession) Close() error { return nil }

@@ -136,7 +136,7 @@ func ExampleScenario_Inject() {
 
 	var m mailer
 	s.Worker().Handle("send-mail", m.Handle)
-	s.Inject(scenarios.DependencyError("smtp"), scenarios.CrashAfter("send-mail").On(2))
+	s.Inject(scenarios.DependencyError("smtp"), scenarios.CrashAfter("send-mail").Nth(2))
 	p := writeMail(s)
 	s.Advance(time.Hour)
 	g.Expect(p).To(scenarios.HaveCompleted())

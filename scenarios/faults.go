@@ -51,8 +51,8 @@ func (s *Scenario) explainUnstruck(f faults.Fault) error {
 	return fmt.Errorf("the injected fault (%v) never struck: %s\n\n%s", f, why, s.story(nil))
 }
 
-// On aims the fault at the nth delivery, or the nth call of a fault point, counting from 1.
-func (f Fault) On(n int) Fault {
+// Nth aims the fault at the nth delivery, or the nth call of a fault point, counting from 1.
+func (f Fault) Nth(n int) Fault {
 	if f.f.Nth = n; n == 0 {
 		f.f.Nth = -1 // refused by Inject
 	}

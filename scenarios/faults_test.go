@@ -82,7 +82,7 @@ func TestAFaultStrikesOnlyTheNthDeliveryOfItsTarget(t *testing.T) {
 	g, s := NewWithT(t), scenarios.New(t, mailModel, orderModel)
 	s.Answer("send-mail", nil)
 	s.Answer("invoice", nil)
-	s.Inject(scenarios.HandlerError("SendMail").On(2))
+	s.Inject(scenarios.HandlerError("SendMail").Nth(2))
 	g.Expect(writeMail(s)).To(scenarios.HaveCompleted())
 	g.Expect(payOrder(s)).To(scenarios.HavePassed("Invoice"))
 	g.Expect(writeMail(s)).To(scenarios.HaveRetried("SendMail"))
@@ -92,7 +92,7 @@ func TestAFaultStrikesOnlyTheNthDeliveryOfItsTarget(t *testing.T) {
 func TestACrashTakesDownTheTasksBesideIt(t *testing.T) {
 	g, s := NewWithT(t), scenarios.New(t, mailModel)
 	s.Worker().Handle("send-mail", func(ctx context.Context, _ *worker.Task) error { return scenarios.Sleep(ctx, 10*time.Second) })
-	s.Inject(scenarios.CrashBefore("send-mail").On(2))
+	s.Inject(scenarios.CrashBefore("send-mail").Nth(2))
 	bystander := writeMail(s)
 	writeMail(s)
 	s.Advance(5 * time.Minute)
@@ -127,7 +127,7 @@ func TestHTTPDependencies(t *testing.T) {
 			errs = append(errs, get(ctx, client, url))
 			return errs[len(errs)-1]
 		})
-		s.Inject(scenarios.DependencyError("api"), scenarios.DependencyTimeout("api").On(2), scenarios.DependencyReset("api").On(3))
+		s.Inject(scenarios.DependencyError("api"), scenarios.DependencyTimeout("api").Nth(2), scenarios.DependencyReset("api").Nth(3))
 		p := writeMail(s)
 		s.Advance(15*time.Minute + 30*time.Second)
 		g.Expect(p).To(scenarios.HaveCompleted())
@@ -144,8 +144,8 @@ func TestAFaultThatCannotStrikeFails(t *testing.T) {
 	for want, fault := range map[string]scenarios.Fault{
 		`did you mean "send-mail"`:    scenarios.HandlerPanic("send-mial"),
 		`did you mean "smtp"?`:        scenarios.DependencyError("smpt"),
-		"no such delivery got that":   scenarios.Conflict("SendMail").On(2),
-		"deliveries count from 1":     scenarios.Conflict("SendMail").On(0),
+		"no such delivery got that":   scenarios.Conflict("SendMail").Nth(2),
+		"deliveries count from 1":     scenarios.Conflict("SendMail").Nth(0),
 		"needs a duration above zero": scenarios.Outage("SendMail", 0),
 	} {
 		mustSay(t, failureOf(func(s *scenarios.Scenario, _ Gomega) {

@@ -126,7 +126,7 @@ func TestTheWatchdogNamesAStalledHandler(t *testing.T) {
 			return nil
 		})
 		writeMail(s)
-	}, mailModel, onTheFake, scenarios.Watchdog(300*time.Millisecond)),
+	}, mailModel, onTheFake, scenarios.Watchdog(time.Second)),
 		`the handler of "send-mail" has not returned`, "scenarios.Sleep(ctx, d)", "scenarios.HandlersInside()",
 		"TestTheWatchdogNamesAStalledHandler.func", "delivered to worker-1")
 	<-released
@@ -138,7 +138,7 @@ func TestTheWatchdogNamesAForeignWorkerThatWaitsForTheOutside(t *testing.T) {
 	mustSay(t, failureOf(func(s *scenarios.Scenario, _ Gomega) {
 		s.Go(func(context.Context) { <-outside })
 		s.Advance(time.Second)
-	}, onTheFake, scenarios.Watchdog(300*time.Millisecond)), "waits for the real world", "WaitsForTheOutside.func")
+	}, onTheFake, scenarios.Watchdog(time.Second)), "waits for the real world", "WaitsForTheOutside.func")
 }
 
 func TestAFailedAssertionInAHandlerIsNotRetried(t *testing.T) {

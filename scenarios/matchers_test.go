@@ -115,7 +115,7 @@ func TestVariablesCompareAsTheyWereSet(t *testing.T) {
 func TestAFailurePrintsTheTimeline(t *testing.T) {
 	got := failureOf(func(s *scenarios.Scenario, g Gomega) {
 		s.Worker().Handle("send-mail", returning(errDown))
-		s.Inject(scenarios.CrashBefore("send-mail").On(2))
+		s.Inject(scenarios.CrashBefore("send-mail").Nth(2))
 		p := writeMail(s)
 		s.Advance(time.Hour)
 		g.Expect(p).To(scenarios.HaveCompleted())

@@ -152,9 +152,8 @@ func (s *Scenario) settle() (acted bool) {
 	if s.gate.Admit() {
 		return true
 	}
-	acted, err := s.session.Settle(s.ctx)
-	s.trouble.add(err)
-	return acted
+	s.trouble.add(s.session.Err())
+	return false
 }
 
 // Now returns the virtual time.

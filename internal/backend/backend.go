@@ -31,10 +31,9 @@ type Session interface {
 	// inside the bubble, concurrently. The body it returns must be in memory.
 	http.RoundTripper
 
-	// Settle is called inside whenever a step has left the bubble idle. It runs
-	// what is due and reports whether it did anything; if so, it is called again
-	// once the bubble is idle again.
-	Settle(ctx context.Context) (acted bool, err error)
+	// Err returns, once, a failure of the session's own work, such as running a
+	// job. It is called inside whenever a step has left the bubble idle.
+	Err() error
 
 	// Close cleans up and releases the engine. It is called outside, exactly
 	// once, even if the scenario stalled or Start failed.

@@ -12,14 +12,14 @@ import (
 // Message is the text of every injected error and panic.
 const Message = "injected fault"
 
-// ErrInjected is the error of a HandlerError, and within that of a DependencyError.
-var ErrInjected = errors.New(Message)
+// errInjected is the error of a HandlerError, and within that of a DependencyError.
+var errInjected = errors.New(Message)
 
-// DependencyPatience is how long a DependencyTimeout takes, unless the caller gives up sooner.
-const DependencyPatience = 30 * time.Second
+// dependencyPatience is how long a DependencyTimeout takes, unless the caller gives up sooner.
+const dependencyPatience = 30 * time.Second
 
-// HangOver is how long a Hang outlives its context: long enough to be abandoned.
-const HangOver = 30 * time.Second
+// hangOver is how long a Hang outlives its context: long enough to be abandoned.
+const hangOver = 30 * time.Second
 
 // Handle runs a hooked worker's handler under the delivery's faults. The
 // caller acts out a Panic or a BPMNError: run is given that fault, or the zero one.
@@ -35,10 +35,10 @@ func (in *Injector) Handle(ctx context.Context, d *Delivery, run func(context.Co
 	f, _ := in.take(d, HandlerError, Hang, Panic, BPMNError)
 	switch f.Kind {
 	case HandlerError:
-		return ErrInjected
+		return errInjected
 	case Hang:
 		_ = in.pause(ctx, 0)
-		return cmp.Or(in.pause(in.ctx, HangOver), ErrInjected)
+		return cmp.Or(in.pause(in.ctx, hangOver), errInjected)
 	}
 	if err := run(ctx, f); err != nil {
 		return err
@@ -88,11 +88,11 @@ func (in *Injector) Reach(ctx context.Context, d *Delivery, point string) (Kind,
 	case Hang:
 		return Hang, in.pause(ctx, 0)
 	case DependencyTimeout:
-		return f.Kind, cmp.Or(in.pause(ctx, DependencyPatience), error(errTimeout))
+		return f.Kind, cmp.Or(in.pause(ctx, dependencyPatience), error(errTimeout))
 	case DependencyReset:
 		return f.Kind, errReset
 	}
-	return f.Kind, fmt.Errorf("%s is unavailable: %w", point, ErrInjected)
+	return f.Kind, fmt.Errorf("%s is unavailable: %w", point, errInjected)
 }
 
 func (in *Injector) takeAt(d *Delivery, point string) (struck Fault) {

@@ -30,7 +30,7 @@ type session struct {
 	nextJob     time.Time       // zero if no job waits
 	changed     chan struct{}   // closed and replaced when the engine's state may have changed
 	lulls       map[string]lull // by the poll's body, since the last change
-	failure     error           // of the bridge's own work, until Settle reports it
+	failure     error           // of the bridge's own work, until Err reports it
 }
 
 func (s *session) BaseURL() string { return s.url }
@@ -41,11 +41,11 @@ func (s *session) Start(ctx context.Context, b *bubble.Bubble) error {
 	return nil
 }
 
-func (s *session) Settle(context.Context) (acted bool, err error) {
+func (s *session) Err() (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	err, s.failure = s.failure, nil
-	return false, err
+	return err
 }
 
 func (s *session) RoundTrip(request *http.Request) (*http.Response, error) {

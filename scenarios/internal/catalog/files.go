@@ -51,9 +51,5 @@ func prepare(file bpmnfile.File) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	name := file.Path
-	if !bpmnfile.IsModel(name) { // the engine would store it, and deploy nothing
-		name += ".bpmn"
-	}
-	return &File{Resource: engine.Resource{Name: name, Content: ready.Data}, Model: ready.Model, saved: string(file.Data)}, nil
+	return &File{Resource: engine.Resource{Name: ready.ResourceName(), Content: ready.Data}, Model: ready.Model, saved: string(file.Data)}, nil
 }
