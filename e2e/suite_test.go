@@ -44,7 +44,9 @@ func TestUseChoosesTheEngineOfLaterScenarios(t *testing.T) {
 	defer backend.SetDefault(backend.Default())
 	for _, choose := range []func(){ExampleInContainer, ExampleTakeOver} {
 		e2e.Use(nil)
-		g.Expect(backend.Default() == nil).To(BeTrue())
+		if backend.Default() != nil { // BeNil would also take a nil *Engine
+			t.Error("Use(nil) does not choose the fake")
+		}
 		choose()
 		g.Expect(backend.Default()).To(BeAssignableToTypeOf(&e2e.Engine{}))
 	}
