@@ -12,7 +12,8 @@ const (
 
 // store notes that text goes into a column of the given width.
 func (e *Engine) store(text string, width int) {
-	if len(text) > width && value.Length(text) > width {
+	const widestUnit = 3 // bytes: a huge text need not be measured
+	if len(text) > width*widestUnit || len(text) > width && value.Length(text) > width {
 		e.overflow = true
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/taskrig/taskrig/internal/bpmn"
+	"github.com/taskrig/taskrig/internal/javahash"
 	"github.com/taskrig/taskrig/internal/value"
 )
 
@@ -204,7 +205,7 @@ func describeKeys(keys Vars) string {
 		return "null"
 	}
 	var text strings.Builder
-	for _, key := range inHashOrder(keys, func(v Var) string { return v.Name }) {
+	for _, key := range javahash.MapOrder(keys, func(v Var) string { return v.Name }) {
 		if key.Value.IsNull() {
 			fmt.Fprintf(&text, "  %s => Untyped 'null' value\n", key.Name)
 		} else {

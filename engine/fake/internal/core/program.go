@@ -2,6 +2,7 @@ package core
 
 import (
 	"github.com/taskrig/taskrig/internal/bpmn"
+	"github.com/taskrig/taskrig/internal/javahash"
 	"github.com/taskrig/taskrig/internal/juel"
 )
 
@@ -62,8 +63,8 @@ func compileProcess(model *bpmn.Process, expressions []*juel.Expression) *proces
 	}
 	for i := range p.activities {
 		a := &p.activities[i]
-		a.events = inHashOrder(a.events, func(event *Activity) string { return event.ID })
-		a.timers = inHashOrder(a.timers, func(timer *jobType) string { return timer.activity.ID })
+		a.events = javahash.MapOrder(a.events, func(event *Activity) string { return event.ID })
+		a.timers = javahash.MapOrder(a.timers, func(timer *jobType) string { return timer.activity.ID })
 	}
 	return p
 }

@@ -1,6 +1,9 @@
 package core
 
-import "github.com/taskrig/taskrig/internal/bpmn"
+import (
+	"github.com/taskrig/taskrig/internal/bpmn"
+	"github.com/taskrig/taskrig/internal/javahash"
+)
 
 // arm makes the timer, message, signal and conditional start events of d listen.
 func (e *Engine) arm(d *Definition) {
@@ -16,7 +19,7 @@ func (e *Engine) arm(d *Definition) {
 			events = append(events, a)
 		}
 	}
-	for _, a := range inHashOrder(events, func(a *Activity) string { return a.ID }) {
+	for _, a := range javahash.MapOrder(events, func(a *Activity) string { return a.ID }) {
 		outside := e.siteOf(a, d, nil)
 		name := outside.text(a.Model.Event.Name)
 		if a.Model.Trigger() == bpmn.Message && e.startsOn(*name, d.Tenant) {

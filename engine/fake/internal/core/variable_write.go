@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/taskrig/taskrig/internal/javahash"
 	"github.com/taskrig/taskrig/internal/value"
 )
 
@@ -61,7 +62,7 @@ func describeObject(v value.Value) string {
 
 func (x *Execution) setVariables(vars Vars, local bool) {
 	if len(vars) > 1 && x.Instance.process().conditional {
-		vars = inHashOrder(vars, func(v Var) string { return v.Name })
+		vars = javahash.MapOrder(vars, func(v Var) string { return v.Name })
 	}
 	for _, v := range vars {
 		if local {

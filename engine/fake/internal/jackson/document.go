@@ -12,8 +12,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// ErrMalformed is the error of a text that is not JSON, or not of the shape that was asked of it.
-var ErrMalformed = errors.New("malformed JSON")
+// errMalformed is the error of a text that is not JSON, or not of the shape that was asked of it.
+var errMalformed = errors.New("malformed JSON")
 
 // ErrTooDeep is the error of a text that nests past Jackson's limit. It has Jackson's words.
 var ErrTooDeep = errors.New( //nolint:staticcheck // and its capital
@@ -50,17 +50,17 @@ type token struct {
 func (d *Document) Parse(data []byte) error {
 	d.text, d.tokens, d.mismatched = string(data), d.tokens[:0], false
 	if !utf8.Valid(data) {
-		return ErrMalformed
+		return errMalformed
 	}
 	d.input = *bytes.NewBuffer(data) // the decoder reads a Buffer in place
 	d.decoder.Reset(&d.input, lenient, lastNameWins)
 	if err := d.scan(0); errors.Is(err, ErrTooDeep) {
 		return err
 	} else if err != nil {
-		return ErrMalformed
+		return errMalformed
 	}
 	if _, err := d.decoder.ReadToken(); !errors.Is(err, io.EOF) {
-		return ErrMalformed
+		return errMalformed
 	}
 	return nil
 }
@@ -96,10 +96,10 @@ func (d *Document) offset() int32 { return int32(d.decoder.InputOffset()) }
 // Root returns the top value of a document that parsed.
 func (d *Document) Root() Node { return Node{d, 0} }
 
-// Err returns [ErrMalformed] if any node was read as a type that it cannot be coerced to.
+// Err returns an error if any node was read as a type that it cannot be coerced to.
 func (d *Document) Err() error {
 	if d.mismatched {
-		return ErrMalformed
+		return errMalformed
 	}
 	return nil
 }

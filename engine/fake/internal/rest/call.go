@@ -17,8 +17,8 @@ import (
 	"github.com/taskrig/taskrig/engine/fake/internal/jackson"
 )
 
-// MaxBody is the size of the largest request body that is read.
-const MaxBody = 64 << 20
+// maxBody is the size of the largest request body that is read.
+const maxBody = 64 << 20
 
 // maxReused is the size past which a call's buffers are left to the collector.
 const maxReused = 1 << 20
@@ -157,18 +157,18 @@ func bareType(mediaType string) string {
 }
 
 func (c *Call) readContent() error {
-	if c.request.ContentLength > MaxBody {
+	if c.request.ContentLength > maxBody {
 		return errTooLarge
 	}
 	if c.request.Body == nil {
 		return nil
 	}
 	c.content.Grow(int(max(c.request.ContentLength, 0)) + bytes.MinRead)
-	c.limited = io.LimitedReader{R: c.request.Body, N: MaxBody + 1}
+	c.limited = io.LimitedReader{R: c.request.Body, N: maxBody + 1}
 	if _, err := c.content.ReadFrom(&c.limited); err != nil {
 		return errMalformed
 	}
-	if c.content.Len() > MaxBody {
+	if c.content.Len() > maxBody {
 		return errTooLarge
 	}
 	return nil

@@ -45,7 +45,7 @@ var (
 	errNotAcceptable        = httpError(http.StatusNotAcceptable, "NotAcceptableException")
 	errUnsupportedMediaType = httpError(http.StatusUnsupportedMediaType, "NotSupportedException")
 	errTooLarge             = thrown(http.StatusRequestEntityTooLarge, unsupportedType,
-		"taskrig: the request body is larger than the fake's limit of %d MiB", MaxBody>>20)
+		"taskrig: the request body is larger than the fake's limit of %d MiB", maxBody>>20)
 )
 
 // thrown is an exception that no engine exception caused, and so has no code.
