@@ -25,7 +25,7 @@ func Fixed(steps []Step) Script {
 
 // Record plays a script on a real engine alone.
 func Record(reference *Engine, origin string, models Models, script Script) (*Transcript, error) {
-	recorder, err := NewRecorder(reference, origin, models)
+	recorder, err := newRecorder(reference, origin, models)
 	if err != nil {
 		return nil, err
 	}
@@ -41,12 +41,12 @@ func Record(reference *Engine, origin string, models Models, script Script) (*Tr
 
 // Walk plays a script on both engines, for as long as their states agree.
 func Walk(reference, subject *Engine, origin string, models Models, script Script) (*Result, error) {
-	recorder, err := NewRecorder(reference, origin, models)
+	recorder, err := newRecorder(reference, origin, models)
 	if err != nil {
 		return nil, err
 	}
 	result := &Result{Transcript: recorder.Transcript}
-	follower := NewFollower(subject, models)
+	follower := newFollower(subject, models)
 	for step := range script(recorder) {
 		if result.send(follower, step) {
 			frame, err := recorder.Record(step)
@@ -67,7 +67,7 @@ func Walk(reference, subject *Engine, origin string, models Models, script Scrip
 // Replay holds an engine to a transcript, for as long as their states agree.
 func Replay(t *Transcript, subject *Engine) *Result {
 	result := &Result{Transcript: t}
-	follower := NewFollower(subject, t.Models)
+	follower := newFollower(subject, t.Models)
 	for i, frame := range t.Frames {
 		if result.send(follower, frame.Step) {
 			follower.frames = i

@@ -22,8 +22,8 @@ type Follower struct {
 	failed error
 }
 
-// NewFollower begins an episode on an empty engine whose clock is at Epoch.
-func NewFollower(engine *Engine, models Models) *Follower {
+// newFollower begins an episode on an empty engine whose clock is at Epoch.
+func newFollower(engine *Engine, models Models) *Follower {
 	return &Follower{engine: engine, models: models, naming: newNaming(models), want: State{}}
 }
 

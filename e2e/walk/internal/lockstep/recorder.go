@@ -22,8 +22,8 @@ type Recorder struct {
 	naming naming
 }
 
-// NewRecorder resets the engine and begins an episode.
-func NewRecorder(engine *Engine, origin string, models Models) (*Recorder, error) {
+// newRecorder resets the engine and begins an episode.
+func newRecorder(engine *Engine, origin string, models Models) (*Recorder, error) {
 	return &Recorder{
 		Transcript: &Transcript{Origin: origin, Models: models},
 		State:      State{},
