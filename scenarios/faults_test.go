@@ -12,6 +12,7 @@ import (
 	"github.com/jarcoal/httpmock"
 	. "github.com/onsi/gomega"
 
+	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/scenarios"
 	"github.com/taskrig/taskrig/worker"
 )
@@ -154,4 +155,21 @@ func TestAFaultThatCannotStrikeFails(t *testing.T) {
 			writeMail(s)
 		}, mailModel), want)
 	}
+}
+
+func TestATaskLostInAnothersSilentPollIsNotLooping(t *testing.T) {
+	s := scenarios.New(t, onTheFake, definitions(process("p", external("A")+external("B"), "S>A S>B")))
+	s.Inject(scenarios.SilentPoll("A").For(4 * time.Hour))
+	p := s.Start("p", nil)
+	s.Go(func(ctx context.Context) {
+		topics := []engine.Topic{{Name: "a", LockDuration: time.Minute}, {Name: "b", LockDuration: time.Minute}}
+		for ctx.Err() == nil {
+			poll, cancel := context.WithTimeout(ctx, 2*time.Minute)
+			_, _ = s.Client().FetchAndLock(poll, engine.Fetch{WorkerID: "bare", MaxTasks: 2, Topics: topics})
+			cancel()
+		}
+	})
+	s.Advance(time.Hour)
+	NewWithT(t).Expect(p).To(scenarios.HaveBeenDelivered("B", BeNumerically(">", 5)))
+	NewWithT(t).Expect(p).NotTo(scenarios.BeLooping("B"))
 }

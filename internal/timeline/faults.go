@@ -49,8 +49,8 @@ func (l *Log) Struck(f faults.Fault, hit *wire.Task) {
 	}
 	l.strikes = append(l.strikes, strike)
 	l.add(task, report.Fault, "FAULT %s", faultName(f))
-	if task.struck = true; f.Kind == faults.CrashBefore || f.Kind == faults.CrashAfter {
-		l.crashes++
+	if task.struck = true; f.Kind == faults.CrashBefore || f.Kind == faults.CrashAfter || f.Kind == faults.SilentPoll {
+		l.batchLosses++
 	}
 	if task.excused = !f.Every; f.Every {
 		l.watchStrike(task)

@@ -21,16 +21,16 @@ type Log struct {
 	limits Limits
 	news   chan struct{}
 
-	mu         sync.Mutex
-	events     []event
-	tasks      []*Task // in the order of their first delivery
-	byID       map[string]*Task
-	byInstance map[string][]*Task
-	strikes    []Strike
-	points     []Point
-	crashes    int // that faults have caused
-	misfire    error
-	watch      loopWatch
+	mu          sync.Mutex
+	events      []event
+	tasks       []*Task // in the order of their first delivery
+	byID        map[string]*Task
+	byInstance  map[string][]*Task
+	strikes     []Strike
+	points      []Point
+	batchLosses int // crashes and silent polls, which take other tasks along
+	misfire     error
+	watch       loopWatch
 }
 
 // New returns an empty log that starts now. Calls that it holds up end with ctx.
@@ -92,7 +92,7 @@ func (l *Log) delivered(fetched *wire.Task) {
 	if task.State == Locked {
 		l.events = append(l.events, task.expiry(l.start, time.Now()))
 	}
-	bystander := !task.struck && task.crashes != l.crashes // it went down with another task
+	bystander := !task.struck && task.batchLosses != l.batchLosses // it went down with another task
 	if (task.State == Locked || task.State == Unlocked) && !task.excused && !bystander {
 		task.Lapses++
 	}
@@ -100,7 +100,7 @@ func (l *Log) delivered(fetched *wire.Task) {
 	_ = until.UnmarshalJSON([]byte(`"` + fetched.LockedUntil + `"`)) // a worker reports a date that it cannot read
 	task.State, task.lockedUntil, task.Lock = Locked, until.Time, time.Until(until.Time)
 	task.Deliveries, task.lastDelivery = task.Deliveries+1, time.Now()
-	task.struck, task.crashes = false, l.crashes
+	task.struck, task.batchLosses = false, l.batchLosses
 	task.excused, task.Refusal, task.blame = false, "", nil
 	l.add(task, report.Delivered, "delivered to %s (delivery %d)", fetched.WorkerID, task.Deliveries)
 	l.watchDelivery(task)

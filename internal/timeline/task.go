@@ -30,7 +30,7 @@ type Task struct {
 	Code       string          // of its BPMN error
 	Refusal    string          // the engine's latest, in this delivery
 
-	Lapses    int  // deliveries with no outcome since the last failure, bar those spoilt by a passing fault or another task's crash
+	Lapses    int  // deliveries with no outcome since the last failure, bar those spoilt by a passing fault or one at another task
 	Stalls    int  // failures in a row that did not lower its retries
 	Runaway   bool // it passed one of the log's Limits
 	Restarted bool // it is a Runaway because the model keeps replacing it with a new task
@@ -42,7 +42,7 @@ type Task struct {
 	lockedUntil                 time.Time
 	excused                     bool // a passing fault struck this delivery
 	struck                      bool // any fault did
-	crashes                     int  // the log's count as this delivery began
+	batchLosses                 int  // the log's count as this delivery began
 	renewal                     int  // the index of its latest renewal event, plus 1
 	effects                     []effect
 	blame                       *blame
