@@ -76,6 +76,15 @@ func TestAWrongShapeSpoilsNoLaterRequest(t *testing.T) {
 	r.do("DELETE /process-instance/"+id+"/variables/topic", "")
 }
 
+func TestHistoryThatOutlivesItsDefinitionForgetsIt(t *testing.T) {
+	r := newRig(t, nil)
+	r.start("t", "")
+	r.do("DELETE /deployment/"+r.column("/deployment", "id"), "")
+	r.equal("the key", r.column("/history/process-instance", "processDefinitionKey"), "p")
+	r.equal("the version", r.column("/history/process-instance", "processDefinitionVersion"), "<nil>")
+	r.equal("found by key", r.column("/history/process-instance?processDefinitionKey=p", "id"), "")
+}
+
 func TestRetriesInABatch(t *testing.T) {
 	r := newRig(t, []string{topicTask})
 	first, _ := r.start("t", ""), r.start("t", "")

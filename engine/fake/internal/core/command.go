@@ -143,6 +143,7 @@ func (e *Engine) rollback() {
 	for i := range e.userTasks.saved {
 		e.userTasks.saved[i].before.variables.byName = nil
 	}
+	e.agenda = nil
 	e.instances.rollback()
 	e.executions.rollback()
 	e.externalTasks.rollback()

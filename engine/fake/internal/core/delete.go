@@ -108,6 +108,7 @@ func (e *Engine) DeleteDeployment(now Time, id string, options DeleteOptions) er
 	}
 	e.deployments = without(e.deployments, deployment)
 	for _, d := range deployment.Definitions {
+		d.Deleted = true
 		delete(e.definitions, d.ID)
 		e.versions[d.lineage()] = without(e.versions[d.lineage()], d)
 	}

@@ -35,6 +35,7 @@ type Definition struct {
 	Deployment *Deployment
 	Resource   *Resource
 	Model      *bpmn.Process
+	Deleted    bool // the history may outlive it
 
 	process      *process
 	firstJobType ID // the ids of its job definitions follow each other

@@ -108,7 +108,13 @@ func (s *store[T, P]) rollback() {
 	for i := range s.saved {
 		*s.saved[i].entity = s.saved[i].before
 	}
-	clear(s.touched) // a command that hit a limit may have made a great many
+	for _, p := range s.touched {
+		if p.header().dirty { // so it is new: left as it is, it would keep all the others alive from its slab
+			*p = *new(T)
+		}
+	}
+	clear(s.touched)
+	clear(s.saved)
 	s.touched, s.saved = s.touched[:0], s.saved[:0]
 }
 

@@ -16,7 +16,7 @@ import (
 var errMalformed = errors.New("malformed JSON")
 
 // ErrTooDeep is the error of a text that nests past Jackson's limit. It has Jackson's words.
-var ErrTooDeep = errors.New( //nolint:staticcheck // and its capital
+var ErrTooDeep = errors.New(
 	"Document nesting depth (1001) exceeds the maximum allowed (1000, from `StreamReadConstraints.getMaxNestingDepth()`)")
 
 // maxDepth is Jackson's limit on nesting.
