@@ -79,6 +79,37 @@ func (e *Expression) explain(cause error) error {
 	return value.WithCause(value.Throw(value.EngineException, "%s expression: %s. Cause: %s", problem, e.source, cmp.Or(cause.Error(), "null")), cause)
 }
 
+const (
+	elPackage   = "org.camunda.bpm.impl.juel.jakarta.el."
+	elException = elPackage + "ELException"
+)
+
+// classOf returns the class of the exception that the expression language throws for cause.
+func classOf(cause error) string {
+	switch {
+	case errors.Is(cause, ErrUnknownProperty):
+		return elPackage + "PropertyNotFoundException"
+	case errors.Is(cause, java.ErrUnknownMethod):
+		return elPackage + "MethodNotFoundException"
+	}
+	return elException
+}
+
+// DescribeCause returns what getCause().toString() gives for an error of [Expression.Eval], or "" if it has no cause.
+func DescribeCause(err error) string {
+	cause := value.Cause(err)
+	if cause == nil {
+		return ""
+	}
+	if thrown, ok := errors.AsType[*java.Thrown](cause); ok {
+		return thrown.Error()
+	}
+	if exception, ok := errors.AsType[*value.Exception](cause); ok {
+		return exception.Describe()
+	}
+	return classOf(cause) + ": " + cause.Error()
+}
+
 // ErrUnknownProperty matches the failures that make a conditional event's condition false.
 var ErrUnknownProperty = java.ErrUnknownProperty
 

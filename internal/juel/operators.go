@@ -44,7 +44,7 @@ func arithmetic(op op, a, b value.Value) (value.Value, error) {
 	case err != nil || op != opRemainder:
 		return value.OfLong(calculate(op, x, y)), err
 	case y == 0:
-		return value.Value{}, java.Failure("/ by zero")
+		return value.Value{}, value.Throw("java.lang.ArithmeticException", "/ by zero")
 	default:
 		return value.OfLong(x % y), nil
 	}

@@ -89,6 +89,14 @@ func WithCause(err, cause error) error {
 	return &causedError{err, cause}
 }
 
+// Cause returns the cause that [WithCause] gave to err, or nil.
+func Cause(err error) error {
+	if caused, ok := errors.AsType[*causedError](err); ok {
+		return caused.cause
+	}
+	return nil
+}
+
 type causedError struct{ err, cause error }
 
 func (e *causedError) Error() string   { return e.err.Error() }

@@ -105,6 +105,11 @@ func (e *Engine) commit() {
 		}
 		x.passing = passing{}
 	}
+	for _, p := range e.instances.touched {
+		if p.Ended() && p.lastIDAtEnd == 0 {
+			p.lastIDAtEnd = e.lastID
+		}
+	}
 	for _, t := range e.externalTasks.touched {
 		e.indexTask(t)
 	}

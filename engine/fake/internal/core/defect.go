@@ -21,6 +21,9 @@ var (
 	// Two interrupting events of one scope fire in the same move.
 	errNoActivity = nullPointer("pvm.PvmActivity.isScope()", `"activity"`)
 
+	// The token of an asynchronous continuation has moved on without its job.
+	errJobWithoutActivity = nullPointer("pvm.process.ActivityImpl.isAsyncBefore()", `"activity"`)
+
 	// A called process has only start events that need a trigger.
 	errNoInitial = nullPointer("pvm.process.ActivityImpl.isAsyncBefore()",
 		`the return value of "`+implPackage+`pvm.runtime.PvmExecutionImpl.getActivity()"`)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/taskrig/taskrig/internal/bpmn"
+	"github.com/taskrig/taskrig/internal/juel"
 	"github.com/taskrig/taskrig/internal/value"
 )
 
@@ -14,13 +15,33 @@ type errorEnd struct{ passThrough }
 
 func (errorEnd) execute(x *Execution) {
 	event, s := x.at.Model.Event, x.here()
-	x.throw(BPMNError{event.Code, s.text(event.ErrorMessage)})
+	thrown := BPMNError{event.Code, s.text(event.ErrorMessage)}
+	var c catcher
+	if err := attempt(func() { c = x.findCatcher(thrown.hasCode) }); err != nil {
+		fail(failedErrorEnd(x.at, err))
+	}
+	x.throwTo(c, thrown)
 }
 
+// failedErrorEnd is the error for an error end event whose process cannot hand its outputs to its caller.
+func failedErrorEnd(end *Activity, err *Error) *Error {
+	cause := juel.DescribeCause(err)
+	if cause == "" || err.Unsupported || err.Missing != nil {
+		return err
+	}
+	failure := wrap(err, `couldn't execute activity <errorEndEvent id="%s" ...>: %s`, end.ID, cause)
+	failure.Type = PvmException
+	return failure
+}
+
+// hasCode reports whether an event with the given error code, or with none, catches e.
+func (e *BPMNError) hasCode(code string) bool { return code == "" || code == e.Code }
+
 // throw hands a BPMN error to the event that catches it. If there is none, the token just ends.
-func (x *Execution) throw(err BPMNError) {
-	caught := x.catchError(value.OfString(err.Code), err.Message, func(code string) bool { return code == "" || code == err.Code })
-	if !caught {
+func (x *Execution) throw(err BPMNError) { x.throwTo(x.findCatcher(err.hasCode), err) }
+
+func (x *Execution) throwTo(c catcher, err BPMNError) {
+	if !c.catch(value.OfString(err.Code), err.Message) {
 		x.end(true)
 	}
 }
@@ -50,7 +71,7 @@ func (x *Execution) raise(err error) {
 		return
 	}
 	thrown := asError(err)
-	if thrown.Unsupported || thrown.cause == nil || !x.catchError(value.Value{}, &thrown.Message, thrown.isA) {
+	if thrown.Unsupported || thrown.cause == nil || !x.findCatcher(thrown.isA).catch(value.Value{}, &thrown.Message) {
 		fail(thrown)
 	}
 }
@@ -66,7 +87,13 @@ func (e *Error) isA(class string) bool {
 	return strings.HasPrefix(e.Message, class+": ") // as Java words an exception that only wraps its cause
 }
 
-func (x *Execution) catchError(code value.Value, message *string, matches func(code string) bool) bool {
+// A catcher is an error event and the execution of its scope. The zero value catches nothing.
+type catcher struct {
+	event  *Activity
+	holder *Execution
+}
+
+func (x *Execution) findCatcher(matches func(code string) bool) catcher {
 	thrower := x.at
 	for scope, holder := range x.outward() {
 		event := errorCatcher(scope, thrower, matches)
@@ -76,17 +103,25 @@ func (x *Execution) catchError(code value.Value, message *string, matches func(c
 		if scope == thrower && x.run == nil {
 			fail(errNoCatchingExecution)
 		}
-		definition := event.Model.Event
-		if definition.CodeVariable != "" {
-			check(holder.setVariable(definition.CodeVariable, code))
-		}
-		if definition.MessageVariable != "" {
-			check(holder.setVariable(definition.MessageVariable, nullableString(message)))
-		}
-		holder.start(event.handler())
-		return true
+		return catcher{event, holder}
 	}
-	return false
+	return catcher{}
+}
+
+// catch starts the handler of the event, and reports whether there is one.
+func (c catcher) catch(code value.Value, message *string) bool {
+	if c.event == nil {
+		return false
+	}
+	definition := c.event.Model.Event
+	if definition.CodeVariable != "" {
+		check(c.holder.setVariable(definition.CodeVariable, code))
+	}
+	if definition.MessageVariable != "" {
+		check(c.holder.setVariable(definition.MessageVariable, nullableString(message)))
+	}
+	c.holder.start(c.event.handler())
+	return true
 }
 
 // errorCatcher returns the error event of a scope that takes precedence among those that match, or nil.

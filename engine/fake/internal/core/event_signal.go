@@ -50,7 +50,9 @@ type signalThrow struct{ passThrough }
 
 func (signalThrow) execute(x *Execution) {
 	e, event, here := x.engine(), x.at.Model.Event, x.here()
+	before := len(e.respelt)
 	variables, businessKey := x.collectInputs(event.Payload, event.BusinessKey)
+	delivered := false
 	for _, s := range e.listeningFor(eventKey{kind: SignalEvent, name: orNull(here.text(event.Name))}) {
 		switch {
 		case s.Tenant != "" && s.Tenant != x.Instance.Tenant:
@@ -60,7 +62,11 @@ func (signalThrow) execute(x *Execution) {
 			job.subscription, job.DefinitionID = s, 0 // Camunda has no job definition for these
 		default:
 			s.receiveSignal(businessKey, variables)
+			delivered = true
 		}
+	}
+	if !delivered {
+		e.respelt = e.respelt[:before] // Camunda writes a payload only into a receiver
 	}
 	x.leave()
 }

@@ -34,6 +34,7 @@ type Instance struct {
 	DeleteReason               *string
 	Suspended                  bool
 
+	lastIDAtEnd    ID              // the highest id in the engine after the command that ended it
 	depth          int32           // of calls
 	conditions     []*Subscription // the conditional ones, in all its scopes
 	engine         *Engine
@@ -57,6 +58,9 @@ func (p *Instance) process() *process { return p.Definition.process }
 
 // Ended reports whether the instance is only history.
 func (p *Instance) Ended() bool { return p.Root == nil }
+
+// EndedBefore reports whether the record with the given id was made by a later command than the one that ended p.
+func (p *Instance) EndedBefore(id ID) bool { return p.Ended() && id > p.lastIDAtEnd }
 
 // Variables returns the variables of the process's own scope, or those it had when it ended.
 func (p *Instance) Variables() Vars {
@@ -163,6 +167,9 @@ func (x *Execution) announceProcessEnd(c cancellation) {
 	x.flow = nil
 	if x.run == nil {
 		return
+	}
+	if !x.cancelRoot {
+		c.reason = nil // only the execution that was told to cancel knows why
 	}
 	p := x.Instance.edit()
 	x.notify(p.process().root, p.process().root.endListeners, false)

@@ -163,9 +163,12 @@ func (x *Execution) tokenFor(p placement, path []*Activity) *Execution {
 // descend opens the scopes, and sets the token off inside the last.
 func (x *Execution) descend(p placement, scopes []*Activity) {
 	x.edit().skipListeners, x.skipMappings = p.skipListeners, p.skipMappings
+	reused := x.ended // Camunda leaves it at the activity where an earlier instruction's token ended
 	x.run, x.ended = nil, false
-	for _, scope := range scopes {
-		x.at, x.active = nil, false
+	for i, scope := range scopes {
+		if x.active = false; i > 0 || !reused {
+			x.at = nil
+		}
 		x = x.newChild()
 		x.scope, x.at = scope, scope
 		x.subscribe()

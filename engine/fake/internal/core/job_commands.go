@@ -29,6 +29,9 @@ func (j *Job) run() {
 	j.scheduleNext()
 	switch j.kind.action {
 	case continuationJob:
+		if x.at == nil {
+			fail(errJobWithoutActivity)
+		}
 		x.edit().flow = j.flow
 		e.book(appointment{execution: x, step: j.step})
 	case timerJob:

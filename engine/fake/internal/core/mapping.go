@@ -44,13 +44,21 @@ func (s *site) build(source bpmn.Value) value.Value {
 		}
 		return bounded(value.OfList(items))
 	case bpmn.MapValue:
-		entries := make([]value.Entry, len(source.Map))
-		for i, entry := range source.Map {
-			entries[i] = value.Entry{Key: must(s.eval(entry.Key)), Value: s.build(entry.Value)}
+		entries := make([]value.Entry, 0, len(source.Map))
+		for _, entry := range inKeyOrder(source.Map) {
+			entries = append(entries, value.Entry{Key: must(s.eval(entry.Key)), Value: s.build(entry.Value)})
 		}
 		return bounded(must(value.OfTreeMap(entries)))
 	}
 	return value.Value{}
+}
+
+// inKeyOrder returns the entries that Camunda evaluates: by the text of their keys, and of equal keys only the last.
+func inKeyOrder(entries []bpmn.Entry) []bpmn.Entry {
+	entries = slices.Clone(entries)
+	slices.Reverse(entries)
+	slices.SortStableFunc(entries, func(a, b bpmn.Entry) int { return value.CompareText(a.Key.Text, b.Key.Text) })
+	return slices.CompactFunc(entries, func(a, b bpmn.Entry) bool { return a.Key.Text == b.Key.Text })
 }
 
 // bounded refuses a list or map that a loop has nested in itself past all use.

@@ -36,7 +36,7 @@ var historicActivities = table[activity]{
 		{"canceled", func(a activity) cell { return boolean(a.Canceled) }},
 		{"completeScope", func(a activity) cell { return boolean(a.CompleteScope) }},
 		{"tenantId", func(a activity) cell { return nonEmpty(a.Instance.Tenant) }},
-		{"removalTime", func(a activity) cell { return removalTime(a.Instance) }},
+		{"removalTime", func(a activity) cell { return removalTime(a.Instance, a.ID) }},
 		{"rootProcessInstanceId", func(a activity) cell { return rootID(a.Instance) }},
 	},
 	hidden: columns[activity]{

@@ -20,7 +20,7 @@ var historicIncidents = table[incident]{
 		{"rootProcessInstanceId", func(i incident) cell { return rootID(i.Instance) }},
 		{"createTime", func(i incident) cell { return date(i.CreateTime) }},
 		{"endTime", func(i incident) cell { return date(i.EndTime) }},
-		{"removalTime", func(i incident) cell { return removalTime(i.Instance) }},
+		{"removalTime", func(i incident) cell { return removalTime(i.Instance, i.ID) }},
 		{"historyConfiguration", func(i incident) cell { return id(i.HistoryConfiguration) }},
 		{"open", func(i incident) cell { return boolean(i.State == core.IncidentOpen) }},
 		{"deleted", func(i incident) cell { return boolean(i.State == core.IncidentDeleted) }},

@@ -37,8 +37,9 @@ func rootID(i instance) cell {
 }
 
 // removalTime is when history would be cleaned up: the root's end and its time to live.
-func removalTime(i instance) cell {
-	if i == nil || i.RootInstance.EndTime == core.NoTime {
+// Camunda stamps the rows once, so those that a surviving called instance writes later have none.
+func removalTime(i instance, row core.ID) cell {
+	if i == nil || i.RootInstance.EndTime == core.NoTime || i.RootInstance.EndedBefore(row) {
 		return cell{}
 	}
 	days := i.RootInstance.Definition.Model.HistoryTimeToLive
@@ -62,7 +63,7 @@ var historicInstances = table[instance]{
 		{"processDefinitionVersion", func(i instance) cell { return number(i.Definition.Version).onlyIf(!i.Definition.Deleted) }},
 		{"startTime", func(i instance) cell { return date(i.StartTime) }},
 		{"endTime", func(i instance) cell { return date(i.EndTime) }},
-		{"removalTime", removalTime},
+		{"removalTime", func(i instance) cell { return removalTime(i, i.ID) }},
 		{"durationInMillis", func(i instance) cell { return duration(i.StartTime, i.EndTime) }},
 		{"startUserId", null[instance]},
 		{"startActivityId", func(i instance) cell { return activityID(i.StartActivity) }},

@@ -24,7 +24,7 @@ var historicVariableColumns = slices.Concat(variableColumns, columns[variable]{
 		return text("CREATED")
 	}},
 	{"createTime", func(v variable) cell { return date(v.CreateTime) }},
-	{"removalTime", func(v variable) cell { return removalTime(v.Instance) }},
+	{"removalTime", func(v variable) cell { return removalTime(v.Instance, v.ID) }},
 	{"rootProcessInstanceId", func(v variable) cell { return rootID(v.Instance) }},
 })
 

@@ -22,7 +22,7 @@ var taskLog = table[logEntry]{
 	columns: columns[logEntry]{
 		{"id", func(e logEntry) cell { return id(e.ID) }},
 		{"timestamp", func(e logEntry) cell { return date(e.Time) }},
-		{"removalTime", func(e logEntry) cell { return removalTime(e.ActivityInstance.Instance) }},
+		{"removalTime", func(e logEntry) cell { return removalTime(e.ActivityInstance.Instance, e.ID) }},
 		{"externalTaskId", func(e logEntry) cell { return id(e.TaskID) }},
 		{"topicName", func(e logEntry) cell { return text(e.Topic) }},
 		{"workerId", func(e logEntry) cell { return textOrNull(e.WorkerID) }},
