@@ -1,6 +1,9 @@
 package core
 
-import "github.com/taskrig/taskrig/internal/value"
+import (
+	"github.com/taskrig/taskrig/internal/bpmn"
+	"github.com/taskrig/taskrig/internal/value"
+)
 
 // Some valid models make Camunda itself break. A spec must not pass on them, so the fake breaks alike.
 
@@ -38,7 +41,10 @@ var (
 	errLoneHandler = nullPointer("pvm.runtime.PvmExecutionImpl.getFlowScopeExecution()",
 		`the return value of "`+implPackage+`pvm.runtime.PvmExecutionImpl.getParent()"`)
 
-	// A token is made to leave a scope that it has not entered.
+	// A scope that is being compensated is left by its flows, and the token comes to the throw that waits for it.
+	errThrowInsideItself = exception("IndexOutOfBoundsException", "Index -1 out of bounds for length 0")
+
+	// A token is made to leave a scope that it has not entered, or a handler to start in one.
 	errNoScopeExecution = engineError("Cannot construct activity-execution mapping: there are " +
 		"more scope executions missing than explained by the flow scope hierarchy.")
 
@@ -49,6 +55,28 @@ var (
 // noFlow is the error for a fork, straight from a scope activity, in a subprocess that is a compensation handler.
 func noFlow(token *Execution) *Error {
 	return exception(PvmException, "%s: no transition to take specified", token)
+}
+
+// strands reports whether the throw x would start a handler in a scope that has no execution.
+// That happens when a boundary event's handler is a subprocess, and throws compensation in turn.
+func (x *Execution) strands(handler *Activity) bool {
+	if x.at == nil || !x.at.throwsCompensation || !handler.isScope || handler.parent.encloses(x.at) {
+		return false
+	}
+	// Camunda forgives one missing execution for each scope that had none in its early versions.
+	for scope := handler.parent; scope != nil; scope = scope.parent {
+		_, sequential := scope.behaviour.(sequentialLoop)
+		if sequential || scope.Model.Kind == bpmn.EventSubProcess ||
+			scope.Model.Kind == bpmn.MultiInstanceBody && x.executionOf(scope).compensating() {
+			return false
+		}
+	}
+	return true
+}
+
+// outsideItsScope reports whether x waits for a job before or after a scope activity, and yet claims to be inside.
+func (x *Execution) outsideItsScope() bool {
+	return x.isScope && x.tokens == 0 && x.run != nil && x.at != nil && x.at.isScope && x.scope != x.at
 }
 
 // orphans reports whether x has been removed, and yet has children or holds anything but jobs.

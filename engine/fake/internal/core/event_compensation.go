@@ -70,6 +70,9 @@ func (x *Execution) leaveRemnant() {
 // compensable returns what a throw at x reaches: the completed activities of its
 // scope and, from inside an event subprocess, those of the scope around that.
 func (x *Execution) compensable() []*Subscription {
+	if throw := x.waitingThrow(); throw != nil && throw.at == x.at {
+		fail(errThrowInsideItself)
+	}
 	var pending []*Subscription
 	for scope := x.at.parent; ; scope = scope.parent {
 		pending = append(pending, x.executionOf(scope).subscribedTo(CompensateEvent, nil)...)
@@ -120,6 +123,9 @@ func (x *Execution) runHandler(s *Subscription) {
 			x.start(handler)
 			return
 		}
+		if x.parent.strands(handler) {
+			fail(errNoScopeExecution)
+		}
 		if x.at = handler; handler.isScope {
 			x.scope = handler
 		}
@@ -134,13 +140,27 @@ func (x *Execution) runHandler(s *Subscription) {
 }
 
 // compensating reports whether x runs below an event that throws compensation.
-func (x *Execution) compensating() bool {
+func (x *Execution) compensating() bool { return x.waitingThrow() != nil }
+
+// waitingThrow returns the nearest execution above x that is at such an event, or nil.
+func (x *Execution) waitingThrow() *Execution {
 	for above := x.parent; above != nil; above = above.parent {
 		if above.at != nil && above.at.throwsCompensation {
-			return true
+			return above
 		}
 	}
-	return false
+	return nil
+}
+
+// abandonCompensation removes a handler that is no scope and was ended by an error that nothing
+// catches. Its parent, which it returns, ends in its place as if it were the scope around the handler.
+func (x *Execution) abandonCompensation() *Execution {
+	x.remove()
+	parent := x.parent.edit()
+	if parent.at = x.at; x.at.enclosing() != nil {
+		parent.scope = x.at.parent
+	}
+	return parent
 }
 
 // endCompensation ends the handler at x. When the last one ends, the throw goes on.

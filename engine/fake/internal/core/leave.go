@@ -103,7 +103,8 @@ func (x *Execution) ownsScope() bool {
 	if !x.isScope || !x.at.isScope {
 		return false
 	}
-	if x.scope != x.at && x.at.Model.Kind != bpmn.EventSubProcess && !x.at.throwsCompensation {
+	if x.scope != x.at && x.at.Model.Kind != bpmn.EventSubProcess && !x.at.throwsCompensation ||
+		x.remnant && x.parent.outsideItsScope() {
 		fail(errNoScopeExecution)
 	}
 	return x.scope == x.at
@@ -193,6 +194,8 @@ func (x *Execution) finish() {
 	a := x.at
 	if x.ownsScope() {
 		x = x.closeScope()
+	} else if a.Model.ForCompensation && x.scope == nil && x.isScope {
+		x = x.abandonCompensation()
 	}
 	scope := a.enclosing()
 	switch {
