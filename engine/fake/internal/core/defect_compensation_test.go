@@ -2,6 +2,7 @@ package core
 
 import (
 	"errors"
+	"slices"
 	"testing"
 )
 
@@ -25,13 +26,29 @@ func (r *rig) refuseUserTask(p *Instance) error {
 	return r.ThrowUserTaskError(r.clock, p.UserTasks()[0].ID.String(), new("unforeseen"), nil, nil)
 }
 
-func TestSubProcessHandlerCannotThrowToExternalHandlersInsideItsActivity(t *testing.T) {
-	book, bookLink := undoable("book")
+// newRethrowingRig deploys a subprocess around the activity "book", with a handler that throws compensation in turn.
+func newRethrowingRig(t *testing.T, book, bookLink string) *rig {
 	boundary, link := compensatedBy("sub", "undo")
-	r := newRig(t, ends, throwCompensation, path("start sub throw end"), boundary,
+	return newRig(t, ends, throwCompensation, path("start sub throw end"), boundary,
 		`<subProcess id="sub"><startEvent id="in"/>`+book+path("in book")+bookLink+`</subProcess>
 		<subProcess id="undo" isForCompensation="true"><startEvent id="undoing"/>
 		<endEvent id="again"><compensateEventDefinition/></endEvent>`+path("undoing again")+`</subProcess>`, link)
+}
+
+func TestSubProcessHandlerHoldsTheUserTaskHandlersThatItThrowsTo(t *testing.T) {
+	book, link := undoneByHand("book")
+	tree := newRethrowingRig(t, book, link).start().Tree()
+	for _, node := range tree.Children {
+		if slices.ContainsFunc(node.Children, func(n *TreeNode) bool { return n.Activity.ID == "unbook" }) && node.Activity.ID == "undo" {
+			return
+		}
+	}
+	t.Error("unbook is not shown under undo")
+}
+
+func TestSubProcessHandlerCannotThrowToExternalHandlersInsideItsActivity(t *testing.T) {
+	book, link := undoable("book")
+	r := newRethrowingRig(t, book, link)
 	r.start()
 	err := r.Complete(r.clock, r.fetch("book"), worker, nil, nil)
 	if r.wantError(err, "activityId=unbook"); !errors.Is(err, errNoScopeExecution) {

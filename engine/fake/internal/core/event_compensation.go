@@ -152,6 +152,18 @@ func (x *Execution) waitingThrow() *Execution {
 	return nil
 }
 
+// runAround returns the activity instance under which a, at or above x, is shown. A handler that is
+// no scope, and that was started by the handler of the subprocess around it, is shown under that one.
+func (x *Execution) runAround(a *Activity) *ActivityInstance {
+	holder := x.executionOf(a.parent)
+	if holder.scope != a.parent && !a.isScope {
+		if handler := a.parent.compensationHandler(); handler != nil {
+			holder = x.executionOf(handler)
+		}
+	}
+	return holder.outerRun()
+}
+
 // abandonCompensation removes a handler that is no scope and was ended by an error that nothing
 // catches. Its parent, which it returns, ends in its place as if it were the scope around the handler.
 func (x *Execution) abandonCompensation() *Execution {

@@ -81,7 +81,7 @@ func (x *Execution) chronicle(a *Activity) *ActivityInstance {
 		r.CalledInstanceID = x.called.ID
 	}
 	if thrower := x.parent; thrower != nil && thrower.at != nil && thrower.at.throwsCompensation && x.at != nil {
-		r.parent = x.executionOf(x.at.parent).outerRun()
+		r.parent = x.runAround(x.at)
 	}
 	return r
 }

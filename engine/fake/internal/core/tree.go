@@ -63,7 +63,7 @@ func (t *treeBuilder) addToken(x *Execution) {
 
 // put adds a node. During compensation several executions can claim one activity instance; the last token then wins.
 func (t *treeBuilder) put(x *Execution, a *Activity, run *ActivityInstance) {
-	node := x.treeNode(a, run, x.executionOf(a.parent).outerRun())
+	node := x.treeNode(a, run, x.runAround(a))
 	switch earlier := t.nodes[node.Key]; earlier {
 	case nil:
 		t.nodes[node.Key] = node
