@@ -84,6 +84,7 @@ func printRow(work, ours, peer string, ratio float64) {
 func (b *bench) output(dir, name string, args ...string) (string, error) {
 	command := exec.CommandContext(b.ctx, name, args...)
 	command.Dir, command.Stderr = dir, os.Stderr
+	command.Env = append(command.Environ(), "TASKRIG_ENGINE=") // it chooses the peer's image, not our engine
 	out, err := command.Output()
 	if err != nil {
 		return "", fmt.Errorf("%s: %w\n%s", command, err, out)

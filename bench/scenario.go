@@ -25,7 +25,7 @@ func (b *bench) scenario() error {
 	if err != nil {
 		return err
 	}
-	output, err := b.output(".", "java", "-XX:+UseSerialGC", "-Xms1g", "-cp", classpath, "Scenario", model, "40")
+	output, err := b.output(".", "java", "-XX:+UseSerialGC", "-Xms1g", "-cp", classpath, "Scenario", model, "30")
 	if err != nil {
 		return err
 	}

@@ -108,12 +108,16 @@ func drainRate(ctx context.Context, client *engine.Client, n int) (float64, erro
 		drainers.Go(func() error {
 			for fetched.Load() < int64(n) {
 				tasks, err := client.FetchAndLock(drainCtx, fetch)
-				if err != nil && !errors.Is(err, engine.ErrRefused) { // Camunda fails a fetch that races with a completion
+				if err != nil && !raced(err) {
 					return err
 				}
 				fetched.Add(int64(len(tasks)))
 				for _, task := range tasks {
-					if err := client.Complete(drainCtx, task.ID, engine.Completion{WorkerID: fetch.WorkerID}); err != nil {
+					err := client.Complete(drainCtx, task.ID, engine.Completion{WorkerID: fetch.WorkerID})
+					if errors.Is(err, engine.ErrConflict) {
+						err = client.Complete(drainCtx, task.ID, engine.Completion{WorkerID: fetch.WorkerID})
+					}
+					if err != nil {
 						return err
 					}
 				}
@@ -125,4 +129,9 @@ func drainRate(ctx context.Context, client *engine.Client, n int) (float64, erro
 		return 0, err
 	}
 	return float64(n) / time.Since(start).Seconds(), client.DeleteDeployment(ctx, deploymentID)
+}
+
+// raced reports how Camunda may fail a fetch that meets another request.
+func raced(err error) bool {
+	return errors.Is(err, engine.ErrRefused) || errors.Is(err, engine.ErrConflict)
 }

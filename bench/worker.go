@@ -43,7 +43,7 @@ func (b *bench) worker() error {
 	if err != nil {
 		return err
 	}
-	for _, l := range []load{{0, 20 * time.Millisecond, 4000}, {20 * time.Millisecond, 20 * time.Millisecond, 4000}, {0, 0, 40_000}} {
+	for _, l := range []load{{0, 20 * time.Millisecond, 4000}, {20 * time.Millisecond, 20 * time.Millisecond, 3000}, {0, 0, 40_000}} {
 		measure := func(binary string, args ...string) (throughput, error) {
 			return medianBy(func(t throughput) float64 { return t.rate }, func() (throughput, error) { return b.work(l, binary, args...) })
 		}
