@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/nitram509/lib-bpmn-engine/pkg/bpmn_engine"
@@ -36,7 +37,7 @@ func (b *bench) core() error {
 	}
 	ours := map[int]float64{}
 	for _, n := range []int{1000, 10_000, 100_000} {
-		if ours[n], err = b.goBenchmark(corePackage, binary, fmt.Sprintf("^BenchmarkCore$/^n=%d$", n), "instances/s"); err != nil {
+		if ours[n], err = b.goBenchmark(slices.Max, corePackage, binary, fmt.Sprintf("^BenchmarkCore$/^n=%d$", n), "instances/s"); err != nil {
 			return err
 		}
 	}
@@ -48,7 +49,7 @@ func (b *bench) core() error {
 		run  peerRun
 	}{{"by key", byKey}, {"in one call", inOneCall}} {
 		for _, n := range []int{1000, 10_000} {
-			peer, err := median(func() (float64, error) { return peerCoreRate(n, way.run) })
+			peer, err := best(slices.Max, func() (float64, error) { return peerCoreRate(n, way.run) })
 			if err != nil {
 				return err
 			}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	_ "github.com/onsi/gomega" // keeps what the tests below import in go.mod
@@ -45,7 +46,7 @@ func (b *bench) editAndTest(source string) (seconds float64, err error) {
 	if err := os.WriteFile(overlay, replacements, 0o600); err != nil {
 		return 0, err
 	}
-	return median(func() (float64, error) {
+	return best(slices.Min, func() (float64, error) {
 		start := time.Now()
 		if err := os.WriteFile(test, fmt.Appendf(nil, source, start.UnixNano()), 0o600); err != nil {
 			return 0, err

@@ -1,30 +1,26 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-// rounds is how often each figure is measured. The median is reported.
-const rounds = 5
+// rounds is how often each figure is measured. Its best counts, ours and the
+// peers' alike, since a busy machine can only make one worse.
+const rounds = 7
 
-func median(measure func() (float64, error)) (float64, error) {
-	return medianBy(func(f float64) float64 { return f }, measure)
-}
-
-func medianBy[T any](key func(T) float64, measure func() (T, error)) (T, error) {
-	results := make([]T, rounds)
+// best picks one of the rounds' results: slices.Min of times, slices.Max of rates.
+func best(pick func([]float64) float64, measure func() (float64, error)) (float64, error) {
+	results := make([]float64, rounds)
 	for i := range results {
 		var err error
 		if results[i], err = measure(); err != nil {
-			return results[i], err
+			return 0, err
 		}
 	}
-	slices.SortFunc(results, func(a, b T) int { return cmp.Compare(key(a), key(b)) })
-	return results[rounds/2], nil
+	return pick(results), nil
 }
 
 // metric reads the number that stands before unit, as in Go's benchmark output.
@@ -37,9 +33,9 @@ func metric(output, unit string) (float64, error) {
 	return strconv.ParseFloat(fields[i-1], 64)
 }
 
-// goBenchmark is the median of one metric of a benchmark in a test binary.
-func (b *bench) goBenchmark(dir, binary, pattern, unit string) (float64, error) {
-	return median(func() (float64, error) {
+// goBenchmark is the best of one metric of a benchmark in a test binary.
+func (b *bench) goBenchmark(pick func([]float64) float64, dir, binary, pattern, unit string) (float64, error) {
+	return best(pick, func() (float64, error) {
 		output, err := b.output(dir, binary, "-test.run=^$", "-test.bench="+pattern)
 		if err != nil {
 			return 0, err

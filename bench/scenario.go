@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -21,7 +22,7 @@ func (b *bench) scenario() error {
 	}
 	model := filepath.Join(mailExample, "mail.bpmn")
 
-	ours, err := b.goBenchmark(mailExample, specs, "^BenchmarkLastingOutage$", "ns/op")
+	ours, err := b.goBenchmark(slices.Min, mailExample, specs, "^BenchmarkLastingOutage$", "ns/op")
 	if err != nil {
 		return err
 	}
@@ -51,9 +52,9 @@ func (b *bench) scenario() error {
 	return nil
 }
 
-// launch is the median of a command's time from start to exit, in seconds.
+// launch is the least of a command's time from start to exit, in seconds.
 func (b *bench) launch(dir, name string, args ...string) (float64, error) {
-	return median(func() (float64, error) {
+	return best(slices.Min, func() (float64, error) {
 		start := time.Now()
 		_, err := b.output(dir, name, args...)
 		return time.Since(start).Seconds(), err

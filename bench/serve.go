@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"os/exec"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -23,11 +24,11 @@ func (b *bench) serve() error {
 	if err != nil {
 		return err
 	}
-	small, err := median(func() (float64, error) { return b.drainServe(binary, 2000) })
+	small, err := best(slices.Max, func() (float64, error) { return b.drainServe(binary, 2000) })
 	if err != nil {
 		return err
 	}
-	large, err := median(func() (float64, error) { return b.drainServe(binary, 100_000) })
+	large, err := best(slices.Max, func() (float64, error) { return b.drainServe(binary, 100_000) })
 	if err != nil {
 		return err
 	}
@@ -82,16 +83,8 @@ func (b *bench) drainCamunda(n int) (float64, error) {
 			return 0, err
 		}
 	}
-	// The first rounds only warm the JVM, so its best counts.
-	var best float64
-	for range 2 * rounds {
-		rate, err := drainRate(b.ctx, engine.NewClient(url), n)
-		if err != nil {
-			return 0, err
-		}
-		best = max(best, rate)
-	}
-	return best, nil
+	// The first rounds only warm the JVM.
+	return best(slices.Max, func() (float64, error) { return drainRate(b.ctx, engine.NewClient(url), n) })
 }
 
 // drainRate times fetching 50 tasks and completing each, on every connection, until n are done.

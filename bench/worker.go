@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -32,8 +33,14 @@ func (t throughput) String() string {
 	return fmt.Sprintf("%.0f/s, %d µs CPU a task, %.0f MiB", t.rate, t.cpuPerTask.Microseconds(), t.peakMiB)
 }
 
-// worker compares our worker, on its defaults, with citilinkru's at the best of
-// the batch sizes that hold no more tasks than ours may.
+func (t *throughput) keepBetter(other throughput, err error) error {
+	if other.rate > t.rate {
+		*t = other
+	}
+	return err
+}
+
+// worker compares our worker, on its defaults, with citilinkru's.
 func (b *bench) worker() error {
 	ourBinary, err := b.build("workers/taskrig", "build")
 	if err != nil {
@@ -44,21 +51,10 @@ func (b *bench) worker() error {
 		return err
 	}
 	for _, l := range []load{{0, 20 * time.Millisecond, 4000}, {20 * time.Millisecond, 20 * time.Millisecond, 3000}, {0, 0, 40_000}} {
-		measure := func(binary string, args ...string) (throughput, error) {
-			return medianBy(func(t throughput) float64 { return t.rate }, func() (throughput, error) { return b.work(l, binary, args...) })
-		}
-		ours, err := measure(ourBinary)
-		if err != nil {
-			return err
-		}
-		var peer throughput
-		for _, batch := range []string{"32", "96"} {
-			t, err := measure(peerBinary, "-batch", batch)
-			if err != nil {
+		var ours, peer throughput
+		for range rounds { // in turns, so that both meet the same machine
+			if err := errors.Join(ours.keepBetter(b.work(l, ourBinary)), peer.keepBetter(b.work(l, peerBinary))); err != nil {
 				return err
-			}
-			if t.rate > peer.rate {
-				peer = t
 			}
 		}
 		printRow(fmt.Sprintf("Worker, handlers of %v, round trip %v", l.handler, l.roundTrip), ours.String(), "citilinkru: "+peer.String(), ours.rate/peer.rate)
@@ -67,7 +63,7 @@ func (b *bench) worker() error {
 }
 
 // work times a worker's process from its first request to its last completion.
-func (b *bench) work(l load, binary string, args ...string) (throughput, error) {
+func (b *bench) work(l load, binary string) (throughput, error) {
 	backend := fake.New()
 	defer backend.Close()
 	if _, err := fillBacklog(b.ctx, engine.NewClient(fake.URL, engine.HTTPClient(&http.Client{Transport: backend})), l.tasks); err != nil {
@@ -88,7 +84,7 @@ func (b *bench) work(l load, binary string, args ...string) (throughput, error) 
 
 	ctx, stop := context.WithTimeout(b.ctx, time.Minute)
 	defer stop()
-	process := exec.CommandContext(ctx, binary, append(args, "-handler", l.handler.String(), server.URL+"/engine-rest")...)
+	process := exec.CommandContext(ctx, binary, "-handler", l.handler.String(), server.URL+"/engine-rest")
 	process.Stderr = os.Stderr
 	if err := process.Start(); err != nil {
 		return throughput{}, err

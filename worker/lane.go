@@ -11,7 +11,7 @@ const (
 	holdFactor = 4
 
 	// An engine is near while some of its answers come within quickAnswer.
-	nearHoldFactor = 2
+	nearHoldFactor = 3
 	quickAnswer    = time.Millisecond
 
 	// With fewer slots, a spare one would cost too large a share.
@@ -139,12 +139,15 @@ func (l *lane) room(ahead int) int {
 }
 
 // mostHeld is lower for an engine close by. There is no latency to hide then,
-// and more requests under way only compete for the processors.
+// and more requests under way, or smaller batches, only cost processor time.
 func (l *lane) mostHeld() int {
-	if time.Since(time.Unix(0, l.session.lastQuickAnswer.Load())) < time.Second {
-		return nearHoldFactor * l.slots
+	if time.Since(time.Unix(0, l.session.lastQuickAnswer.Load())) >= time.Second {
+		return holdFactor * l.slots
 	}
-	return holdFactor * l.slots
+	if most := nearHoldFactor * l.slots; most-l.held-l.asked >= l.slots {
+		return most
+	}
+	return 0 // until there is room for a whole batch
 }
 
 func (l *lane) leastServed() *subscription {
