@@ -34,6 +34,8 @@ type Value struct {
 	Type Type            `json:"type"`
 	Raw  json.RawMessage `json:"value"`
 	Info ValueInfo       `json:"valueInfo,omitzero"`
+
+	_ byte // past 128 bytes, a map stores it apart, and does not set aside room for eight
 }
 
 // ValueInfo describes an Object or a File.

@@ -41,12 +41,14 @@ func Sleep(ctx context.Context, d time.Duration) error {
 }
 
 func sleep(ctx, scenario context.Context, d time.Duration) error {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-	case <-ctx.Done():
-	case <-scenario.Done():
+	if d > 0 { // a timer that is due at once is not safe: go.dev/issue/78156
+		timer := time.NewTimer(d)
+		defer timer.Stop()
+		select {
+		case <-timer.C:
+		case <-ctx.Done():
+		case <-scenario.Done():
+		}
 	}
 	return cmp.Or(context.Cause(ctx), scenario.Err())
 }

@@ -227,6 +227,9 @@ func (s *Scenario) pass(end time.Time, news <-chan struct{}) (early bool, err er
 	var heard atomic.Bool // a stalled step may yet write it
 	err = s.inside(func() error {
 		const stride = 6 * time.Hour // timers alone make no request, and the watchdog must see progress
+		if !time.Now().Before(end) {
+			return nil
+		}
 		timer := time.NewTimer(min(time.Until(end), stride))
 		defer timer.Stop()
 		for {

@@ -9,9 +9,9 @@ func hang(message, stack string) outcome {
 	return outcome{kind: Retried, message: message, details: failureDetails(message + "\n\n" + stack)}
 }
 
-// abandon leaves a call behind, unless it has just returned.
-func (d *delivery) abandon(c *call) bool {
-	s := d.session
+// abandon leaves the call behind, unless it has just returned.
+func (d *delivery) abandon() bool {
+	s, c := d.session, &d.call
 	s.mu.Lock()
 	if isClosed(c.done) {
 		s.mu.Unlock()
@@ -27,8 +27,9 @@ func (d *delivery) abandon(c *call) bool {
 	return true
 }
 
-func (d *delivery) returned(c *call) {
-	s := d.session
+// returned tells the keeper of the call's end.
+func (d *delivery) returned() {
+	s, c := d.session, &d.call
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	close(c.done)

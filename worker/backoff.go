@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"context"
 	"hash/fnv"
 	"math/rand/v2"
 	"time"
@@ -33,15 +32,3 @@ func (b *backoff) next(limit time.Duration) time.Duration {
 }
 
 func (b *backoff) reset() { b.last = 0 }
-
-// sleep reports whether d passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}

@@ -1,17 +1,12 @@
 package worker
 
-import (
-	"sync"
-
-	"github.com/taskrig/taskrig/internal/goroutine"
-)
+import "github.com/taskrig/taskrig/internal/goroutine"
 
 // A crew runs functions on goroutines that it reuses. A new goroutine's stack is
 // copied several times on its way through JSON and HTTP, for every request.
 type crew struct {
-	work     chan func()
-	dismiss  <-chan struct{}
-	departed sync.WaitGroup
+	work    chan func()
+	dismiss <-chan struct{}
 }
 
 // start never blocks, so the crew grows to the most functions that ran at once.
@@ -19,7 +14,7 @@ func (c *crew) start(f func()) {
 	select {
 	case c.work <- f:
 	default:
-		c.departed.Go(func() { c.serve(f) })
+		go c.serve(f)
 	}
 }
 

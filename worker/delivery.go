@@ -4,14 +4,15 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/retrycycle"
 )
 
-// A delivery is one task from its fetch to its report. One goroutine makes all
-// its requests, so a renewal of the lock never overlaps the report.
+// A delivery is one task from its fetch to its report. One goroutine at a time
+// has it and makes its requests, so a renewal of the lock never overlaps the report.
 type delivery struct {
 	session *session
 	lane    *lane
@@ -22,6 +23,7 @@ type delivery struct {
 	crashes  int   // earlier runs that never reported
 	counted  bool  // this run is among them in the engine, until it reports
 	ownRetry bool  // this session reported its last failure
+	ahead    bool  // it was fetched to wait for a slot
 	surplus  bool  // a long poll brought it after the slots had filled
 	hung     *call // an earlier run that has not returned
 
@@ -32,9 +34,14 @@ type delivery struct {
 	took      time.Duration
 	resends   int
 
+	call    call
+	alarm   *time.Timer // see keeper.go
+	calling atomic.Bool // the alarm is set for the call
+
 	// Guarded by the session's mutex.
-	stage stage
-	again *delivery // the same task, fetched once more meanwhile
+	stage  stage
+	pacing bool      // see lane.pacing
+	again  *delivery // the same task, fetched once more meanwhile
 }
 
 func newDelivery(sub *subscription, task *engine.ExternalTask, lockedAt time.Time, roundTrip time.Duration) *delivery {
@@ -44,26 +51,22 @@ func newDelivery(sub *subscription, task *engine.ExternalTask, lockedAt time.Tim
 	}
 }
 
+// deliver runs the handler, unless there is a reason not to.
 func (d *delivery) deliver() {
 	d.cycle = d.retryCycle()
-	o := d.work()
-	d.session.awaitTurn("slot", d.task.ID)
-	d.leaveSlot()
-	o = d.report(o)
-	d.finish(o)
-	d.announce(o)
-}
-
-// work runs the handler, unless there is a reason not to.
-func (d *delivery) work() outcome {
 	switch {
 	case d.surplus:
-		return outcome{kind: Released}
+		d.conclude(outcome{kind: Released})
 	case d.overBudget():
-		return d.crashIncident()
+		d.conclude(d.crashIncident())
 	case d.hung != nil && !d.outwaitHungRun():
-		return d.stillHung()
+		d.conclude(d.stillHung())
+	default:
+		d.runInSlot()
 	}
+}
+
+func (d *delivery) runInSlot() {
 	d.awaitSlot()
 	if d.mayRun() {
 		d.began = time.Now()
@@ -71,11 +74,22 @@ func (d *delivery) work() outcome {
 	}
 	switch {
 	case d.lock.lost != nil:
-		return d.lost()
+		d.conclude(d.lost())
 	case d.session.stopping():
-		return outcome{kind: Released}
+		d.conclude(outcome{kind: Released})
+	default:
+		d.run()
 	}
-	return d.run()
+}
+
+// conclude reports the outcome and ends the delivery.
+func (d *delivery) conclude(o outcome) {
+	defer d.session.underWay.Done()
+	d.session.awaitTurn("slot", d.task.ID)
+	d.leaveSlot()
+	o = d.report(o)
+	d.finish(o)
+	d.announce(o)
 }
 
 func (d *delivery) awaitSlot() {

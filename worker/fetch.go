@@ -45,6 +45,7 @@ type fetch struct {
 func (f *fetch) begin() {
 	f.book(f.limit)
 	f.sent = time.Now()
+	f.lane.session.underWay.Add(1)
 	f.lane.session.crew.start(f.run)
 }
 
@@ -73,6 +74,7 @@ func (f *fetch) book(n int) {
 
 func (f *fetch) run() {
 	l, s := f.lane, f.lane.session
+	defer s.underWay.Done()
 	tasks, err := f.send()
 	f.received = time.Now()
 

@@ -176,6 +176,45 @@ func TestFetchingHandlingAndReportingOverlap(t *testing.T) {
 	}
 }
 
+const nearRoundTrip = 200 * time.Microsecond
+
+func TestANearEngineGetsWholeBatchesAndOneReportForEachSlot(t *testing.T) {
+	bubble(t, func(r *rig) {
+		const tasks, concurrency = 400, 8
+		var reporting gauge
+		r.startMany(tasks, "work")
+		r.tamperWith("", -1, latency(nearRoundTrip))
+		r.tamperWith("complete", concurrency, latency(nearRoundTrip/2)) // which shows that it is near
+		r.work(succeed, worker.Concurrency(concurrency))
+		r.advance(5 * nearRoundTrip)
+		r.tamperWith("complete", -1, func(q request, pass answer) (*http.Response, error) {
+			reporting.add(1)
+			defer reporting.add(-1)
+			return latency(nearRoundTrip)(q, pass)
+		})
+		r.advance(time.Second)
+		r.expectCompletedAfter(tasks)
+		r.Expect(reporting.most()).To(Equal(concurrency))
+		r.Expect(len(r.sent("fetchAndLock"))).To(BeNumerically("<=", tasks/concurrency+3))
+	})
+}
+
+func TestReportsThatANearEngineLosesHoldUpNoHandler(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.startMany(100, "work")
+		r.tamperWith("", -1, latency(nearRoundTrip))
+		w, _ := r.work(succeed, worker.Concurrency(4))
+		r.advance(5 * nearRoundTrip)
+		r.Expect(w.Health().Waiting).NotTo(BeZero())
+		r.tamperWith("complete", -1, loseRequest)
+		r.advance(10 * time.Millisecond)
+		r.Expect(w.Health()).To(And(HaveField("Waiting", 0), HaveField("Reporting", BeNumerically(">", 4))))
+		r.mend()
+		r.advance(time.Minute)
+		r.expectCompletedAfter(100)
+	})
+}
+
 func TestNothingWaitsForASlowHandler(t *testing.T) {
 	bubble(t, func(r *rig) {
 		r.startMany(30, "work")

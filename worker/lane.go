@@ -11,8 +11,7 @@ const (
 	holdFactor = 4
 
 	// An engine is near while some of its answers come within quickAnswer.
-	nearHoldFactor = 3
-	quickAnswer    = time.Millisecond
+	quickAnswer = time.Millisecond
 
 	// With fewer slots, a spare one would cost too large a share.
 	minSlotsToSpare = 4
@@ -32,6 +31,7 @@ type lane struct {
 
 	queue   []*delivery // those that wait for a slot
 	running int
+	pacing  int // reports to a near engine that a waiting task waits for, as for a slot
 	held    int // deliveries in any stage
 	asked   int // tasks that fetches under way may bring, long polls aside
 
@@ -61,7 +61,7 @@ func (l *lane) advance() {
 	if s.stopping() || len(s.suspects) > 0 {
 		return
 	}
-	for l.running < l.slots && len(l.queue) > 0 {
+	for l.running+l.pacing < l.slots && len(l.queue) > 0 {
 		next := l.queue[0]
 		l.queue[0], l.queue = nil, l.queue[1:]
 		next.start()
@@ -88,7 +88,7 @@ func (l *lane) nextFetch() *fetch {
 	switch {
 	case n < 1:
 		return l.fetchAll() // for the spare slot, if that is free
-	case l.asked > 0 && n < l.slots/2: // let small batches grow
+	case l.asked > 0 && n < l.slots/4: // let small batches grow
 		return nil
 	}
 	if !l.probing && len(l.busy) < len(l.topics) && !time.Now().Before(l.nextProbe) {
@@ -135,19 +135,17 @@ func (l *lane) sparesASlot(asking *subscription) bool {
 
 // room is how many more tasks to ask for, if ahead of them may wait for a slot.
 func (l *lane) room(ahead int) int {
-	return min(l.slots+ahead-l.running-len(l.queue), l.mostHeld()-l.held) - l.asked
+	unheld := holdFactor*l.slots - l.held - l.asked
+	if unheld < l.slots && l.near() {
+		return 0 // until there is room for a whole batch
+	}
+	return min(l.slots+ahead-l.running-len(l.queue)-l.asked, unheld)
 }
 
-// mostHeld is lower for an engine close by. There is no latency to hide then,
-// and more requests under way, or smaller batches, only cost processor time.
-func (l *lane) mostHeld() int {
-	if time.Since(time.Unix(0, l.session.lastQuickAnswer.Load())) >= time.Second {
-		return holdFactor * l.slots
-	}
-	if most := nearHoldFactor * l.slots; most-l.held-l.asked >= l.slots {
-		return most
-	}
-	return 0 // until there is room for a whole batch
+// near reports that there is no latency to hide. More requests under way, or
+// smaller batches, then only cost processor time.
+func (l *lane) near() bool {
+	return time.Since(time.Unix(0, l.session.lastQuickAnswer.Load())) < time.Second
 }
 
 func (l *lane) leastServed() *subscription {

@@ -59,17 +59,13 @@ func (d *delivery) keepLock(a, b <-chan struct{}, deadline time.Time) {
 		if last {
 			wake = deadline
 		}
-		timer := time.NewTimer(time.Until(wake))
-		select {
-		case <-a:
-		case <-b:
-		case <-timer.C:
-			held := d.lock.lost == nil
-			if last || isClosed(a) || d.lock.lapsed() || (!d.renew() && held && d.lock.lost != nil) {
-				return
-			}
+		if !sleepUntil(wake, a, b) {
+			return
 		}
-		timer.Stop()
+		held := d.lock.lost == nil
+		if last || isClosed(a) || d.lock.lapsed() || (!d.renew() && held && d.lock.lost != nil) {
+			return
+		}
 	}
 }
 
@@ -136,27 +132,4 @@ func (d *delivery) fetchedAgain() bool {
 // requestTimeout keeps a share of the lock duration within what suits a request.
 func (d *delivery) requestTimeout(share time.Duration) time.Duration {
 	return min(max(share, minRequestTimeout, roundTripsToWait*d.roundTrip), maxRequestTimeout)
-}
-
-func isClosed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
-	}
-}
-
-func earliest(a, b time.Time) time.Time {
-	if a.Before(b) {
-		return a
-	}
-	return b
-}
-
-func latest(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }

@@ -2,9 +2,12 @@ package worker_test
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"regexp"
+	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -151,6 +154,52 @@ func TestAHandlerThatHangsIsNeverRunBesideItself(t *testing.T) {
 		r.Expect(r.runs.Load()).To(BeEquivalentTo(1))
 		r.Expect(w.Health()).To(Equal(worker.Health{Status: worker.Idle, Abandoned: 1}))
 	})
+}
+
+func TestEachHandlerHasItsWholeTimeoutWhateverOthersDo(t *testing.T) {
+	bubble(t, func(r *rig) {
+		var oneIsQuick atomic.Bool
+		timedOut := make(chan time.Duration, 3)
+		r.startMany(2, "work")
+		r.work(func(ctx context.Context, _ *worker.Task) error {
+			if !oneIsQuick.Swap(true) {
+				return taking(time.Microsecond)(ctx, nil)
+			}
+			began := time.Now()
+			derived, cancel := context.WithCancel(ctx)
+			defer cancel()
+			<-derived.Done()
+			if errors.Is(derived.Err(), context.DeadlineExceeded) && errors.Is(context.Cause(derived), worker.ErrTimeout) {
+				timedOut <- time.Since(began)
+			}
+			return derived.Err()
+		}, worker.Timeout(time.Second), worker.Retries(retrycycle.None{}))
+		r.advance(time.Millisecond)
+		r.startMany(1, "work")
+		r.advance(time.Minute)
+		r.Expect(timedOut).To(HaveLen(2))
+		r.Expect([]time.Duration{<-timedOut, <-timedOut}).To(HaveEach(time.Second))
+	})
+}
+
+// The handler's goroutine and a keeper then both reach for the delivery.
+func TestAHandlerThatEndsJustAsItsLockIsDueIsReportedOnce(t *testing.T) {
+	for _, exit := range []bool{false, true} {
+		bubble(t, func(r *rig) {
+			r.startMany(60, "work")
+			r.work(func(context.Context, *worker.Task) error {
+				time.Sleep(20*time.Second + time.Duration(r.runs.Load()%3-1))
+				if exit {
+					runtime.Goexit()
+				}
+				return nil
+			}, worker.Retries(retrycycle.None{}))
+			r.advance(5 * time.Minute)
+			want := map[bool]worker.Outcome{false: worker.Completed, true: worker.RaisedIncident}[exit]
+			r.Expect(r.outcomes()).To(And(HaveLen(60), HaveEach(want)))
+			r.Expect(len(r.sent("complete")) + len(r.sent("failure"))).To(Equal(60))
+		})
+	}
 }
 
 func TestATimeoutShowsWhereAHeedfulHandlerWaited(t *testing.T) {

@@ -26,6 +26,7 @@ const (
 
 // resend repeats a report that has failed, until the engine has it or the worker stops.
 func (r *reporter) resend(err error) (result outcome) {
+	r.stopPacing()
 	r.failingSince = time.Now()
 	for pauses := r.session.newBackoff(r.task.ID, firstResendPause); err != nil; r.resends++ {
 		if !r.pause(err, &pauses) {

@@ -14,7 +14,7 @@ func (s *session) watchRetry(d *delivery, due time.Time) {
 	id, sub := d.task.ID, d.topic
 	var timer *time.Timer
 	fired := false
-	timer = time.AfterFunc(time.Until(due.Truncate(retryStep).Add(2*retryStep)), func() {
+	timer = time.AfterFunc(until(due.Truncate(retryStep).Add(2*retryStep)), func() {
 		s.awaitTurn("retry", id)
 		s.mu.Lock()
 		defer s.mu.Unlock()

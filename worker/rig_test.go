@@ -253,6 +253,9 @@ func returning(err error) worker.Handler {
 // taking heeds its context.
 func taking(d time.Duration) worker.Handler {
 	return func(ctx context.Context, _ *worker.Task) error {
+		if d == 0 { // go.dev/issue/78156
+			return nil
+		}
 		select {
 		case <-time.After(d):
 			return nil

@@ -35,9 +35,12 @@ type session struct {
 	stop, endPolls, abandonHandlers context.CancelFunc
 	cancelHandlers, kill            context.CancelCauseFunc
 
-	crew    crew // all goroutines but the handlers', which may hang
-	models  modelCache
-	trouble atomic.Pointer[error] // why the last request did not reach the engine
+	handlerDeadlines, requestDeadlines deadlines
+
+	crew     crew
+	underWay sync.WaitGroup // fetches and deliveries; not their goroutines, which a handler may hang
+	models   modelCache
+	trouble  atomic.Pointer[error] // why the last request did not reach the engine
 
 	lastQuickAnswer atomic.Int64 // in Unix nanoseconds; see quickAnswer
 
@@ -68,6 +71,7 @@ func newSession(ctx context.Context, w *Worker) *session {
 	s.polling, s.endPolls = context.WithCancel(s.alive)
 	s.handling, s.cancelHandlers = context.WithCancelCause(s.alive)
 	s.awaiting, s.abandonHandlers = context.WithCancel(s.alive)
+	s.handlerDeadlines.parent, s.handlerDeadlines.cause, s.requestDeadlines.parent = s.handling, ErrTimeout, s.alive
 	s.crew.work, s.crew.dismiss = make(chan func()), s.fetching.Done()
 	return s
 }
@@ -108,16 +112,19 @@ func (s *session) drain() {
 	if len(s.inHand) == 0 {
 		s.endPolls()
 	}
+	for _, d := range s.inHand {
+		d.rouse()
+	}
 	for _, timer := range s.retries {
 		timer.Stop()
 	}
 	s.mu.Unlock()
 
-	limit := s.config.drainTimeout
+	limit := until(time.Now().Add(s.config.drainTimeout))
 	defer time.AfterFunc(limit, func() { s.cancelHandlers(ErrShutdown) }).Stop()
 	defer time.AfterFunc(limit+handlerGrace, s.abandonHandlers).Stop()
 	defer time.AfterFunc(limit+handlerGrace+reportGrace, func() { s.kill(ErrShutdown) }).Stop()
-	s.crew.departed.Wait()
+	s.underWay.Wait()
 }
 
 func (s *session) stopping() bool { return s.fetching.Err() != nil }
@@ -128,9 +135,9 @@ func (s *session) request(timeout time.Duration, call func(context.Context) erro
 		return ErrShutdown
 	}
 	sent := time.Now()
-	ctx, cancel := context.WithDeadline(s.alive, sent.Add(timeout))
-	defer cancel()
-	err := call(ctx)
+	deadline := s.requestDeadlines.share(sent.Add(timeout))
+	defer deadline.release()
+	err := call(deadline.ctx)
 	if err == nil && time.Since(sent) < quickAnswer {
 		s.lastQuickAnswer.Store(sent.UnixNano())
 	}

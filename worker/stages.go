@@ -39,6 +39,7 @@ func (s *session) receive(task *engine.ExternalTask, f *fetch) {
 		return
 	}
 	l := sub.lane
+	d.ahead = f.ahead
 	d.surplus = l.held >= holdFactor*l.slots || (!f.ahead && l.running+len(l.queue) >= l.slots)
 	s.admit(d)
 }
@@ -48,10 +49,14 @@ func (s *session) admit(d *delivery) {
 	d.lane.held++
 	d.ownRetry = s.forgetRetry(d.task.ID)
 	d.hung = s.abandoned[d.task.ID]
+	s.underWay.Add(1)
+	d.alarm = time.AfterFunc(until(d.lock.renewAt), d.wake)
 	if !d.surplus && d.hung == nil && !d.overBudget() {
 		d.enqueue()
 	}
-	s.crew.start(d.deliver)
+	if d.stage != waiting || s.stopping() {
+		d.rouse()
+	}
 }
 
 func (d *delivery) enqueue() {
@@ -78,6 +83,7 @@ func (d *delivery) start() {
 	d.lane.running++
 	d.session.active++
 	close(d.slot)
+	d.rouse()
 }
 
 // leaveSlot ends the waiting or the run, and lets the next task have its turn.
@@ -91,6 +97,7 @@ func (d *delivery) leaveSlot() {
 	case running:
 		d.stage = reporting
 		d.lane.running--
+		d.setPacing(d.ahead && d.lane.near())
 		if !d.began.IsZero() {
 			d.topic.measure(time.Since(d.began))
 		}
@@ -98,6 +105,25 @@ func (d *delivery) leaveSlot() {
 		return
 	}
 	d.topic.load--
+	d.lane.advance()
+}
+
+func (d *delivery) setPacing(pacing bool) {
+	switch {
+	case pacing == d.pacing:
+	case pacing:
+		d.lane.pacing++
+	default:
+		d.lane.pacing--
+	}
+	d.pacing = pacing
+}
+
+// stopPacing keeps a report that has to be repeated from holding up others.
+func (d *delivery) stopPacing() {
+	d.session.mu.Lock()
+	defer d.session.mu.Unlock()
+	d.setPacing(false)
 	d.lane.advance()
 }
 
@@ -144,6 +170,7 @@ func (d *delivery) vacate() {
 		d.session.active--
 	}
 	d.stage = setAside
+	d.setPacing(false)
 	d.lane.held--
 	d.session.suspects = without(d.session.suspects, d)
 }

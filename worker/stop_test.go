@@ -28,10 +28,15 @@ func TestAStopUnlocksWhatWaitsAndWhatIsOnItsWay(t *testing.T) {
 	bubble(t, func(r *rig) {
 		r.startMany(200, "work")
 		r.tamperWith("", -1, latency(20*time.Millisecond))
-		w, stop := r.work(taking(10*time.Millisecond), worker.Concurrency(4))
-		r.advance(205 * time.Millisecond)
-		r.Eventually(w.Health, time.Second, time.Millisecond).Should(HaveField("Waiting", Not(BeZero())))
-		r.advance(0)
+		slowFrom := time.Now().Add(200 * time.Millisecond)
+		w, stop := r.work(func(ctx context.Context, task *worker.Task) error {
+			if time.Now().Before(slowFrom) {
+				return taking(10*time.Millisecond)(ctx, task)
+			}
+			return taking(35*time.Millisecond)(ctx, task)
+		}, worker.Concurrency(4))
+		r.advance(225 * time.Millisecond)
+		r.Expect(w.Health().Waiting).NotTo(BeZero())
 		fetches := len(r.sent("fetchAndLock"))
 		r.Expect(stop()).To(BeNumerically("<", 50*time.Millisecond))
 		r.Expect(r.sent("fetchAndLock")).To(HaveLen(fetches))

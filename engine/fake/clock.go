@@ -85,13 +85,15 @@ func (e *Engine) setAlarm() {
 	if at == e.alarmAt {
 		return
 	}
-	switch e.alarmAt = at; {
-	case at == never:
+	if e.alarmAt = at; at == never {
 		e.stopAlarm()
-	case e.alarm == nil:
-		e.alarm = time.AfterFunc(time.Until((at - e.clock.ahead).Std()), e.ring)
-	default:
-		e.alarm.Reset(time.Until((at - e.clock.ahead).Std()))
+		return
+	}
+	wait := max(time.Until((at - e.clock.ahead).Std()), time.Nanosecond) // never due at once: go.dev/issue/78156
+	if e.alarm == nil {
+		e.alarm = time.AfterFunc(wait, e.ring)
+	} else {
+		e.alarm.Reset(wait)
 	}
 }
 

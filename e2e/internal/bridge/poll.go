@@ -85,6 +85,9 @@ func (s *session) nextExpiry(ctx context.Context, now time.Time) (next time.Time
 func sleep(ctx context.Context, wake time.Time, changed <-chan struct{}) error {
 	var due <-chan time.Time
 	if !wake.IsZero() {
+		if !wake.After(time.Now()) { // a timer that is due at once is not safe: go.dev/issue/78156
+			return ctx.Err()
+		}
 		due = time.After(time.Until(wake))
 	}
 	select {
