@@ -66,6 +66,8 @@ func (v Value) decodeAny(target *any) (err error) {
 		*target, err = decodeAs[File](v)
 	case v.isNull():
 		*target = nil
+	case v.Type == TypeString && v.Raw[0] == '"':
+		*target, err = decodeAs[string](v)
 	case v.Type == TypeDouble:
 		*target, err = decodeAs[float64](v)
 	case v.Type == TypeDate:

@@ -63,7 +63,15 @@ func (c *Client) FetchAndLock(ctx context.Context, fetch Fetch) ([]ExternalTask,
 	if r.body, err = fetch.encode(); err != nil {
 		return nil, r.unsendable(err)
 	}
-	return decodeSized(ctx, c, r, func(answer []byte) []ExternalTask {
+	response, err := c.open(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if decoded, ok := response.Body.(interface{ FetchedTasks() []ExternalTask }); ok { // by a scenario's timeline
+		return decoded.FetchedTasks(), nil
+	}
+	return decodeSized(r, response, func(answer []byte) []ExternalTask {
 		return make([]ExternalTask, 0, min(bytes.Count(answer, []byte(`"topicName"`)), max(fetch.MaxTasks, 0)))
 	})
 }

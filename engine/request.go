@@ -33,7 +33,6 @@ type request struct {
 	method, path, query string
 	contentType         string
 	body                []byte
-	buffer              *bytes.Buffer // for the answer, if that is not kept
 }
 
 // get decodes the JSON answer to a GET.
@@ -51,28 +50,32 @@ func post[T any](ctx context.Context, c *Client, path string, body any) (T, erro
 	return decode[T](ctx, c, r)
 }
 
-func decode[T any](ctx context.Context, c *Client, r request) (T, error) {
-	return decodeSized(ctx, c, r, func([]byte) (empty T) { return empty })
+func decode[T any](ctx context.Context, c *Client, r request) (zero T, err error) {
+	response, err := c.open(ctx, r)
+	if err != nil {
+		return zero, err
+	}
+	defer response.Body.Close()
+	return decodeSized(r, response, func([]byte) (empty T) { return empty })
 }
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // decodeSized decodes into what prepare makes, which may see how much room it needs.
-func decodeSized[T any](ctx context.Context, c *Client, r request, prepare func(answer []byte) T) (zero T, err error) {
-	r.buffer = buffers.Get().(*bytes.Buffer)
+func decodeSized[T any](r request, response *http.Response, prepare func(answer []byte) T) (zero T, err error) {
+	buffer := buffers.Get().(*bytes.Buffer)
 	defer func() {
-		if r.buffer.Reset(); r.buffer.Cap() <= maxPooledBuffer {
-			buffers.Put(r.buffer)
+		if buffer.Reset(); buffer.Cap() <= maxPooledBuffer {
+			buffers.Put(buffer)
 		}
 	}()
-	status, answer, err := c.send(ctx, r)
-	if err != nil {
+	if err := r.read(response, buffer); err != nil {
 		return zero, err
 	}
-	result := prepare(answer)
-	if err := json.Unmarshal(answer, &result, wireOptions); err != nil {
+	result := prepare(buffer.Bytes())
+	if err := json.Unmarshal(buffer.Bytes(), &result, wireOptions); err != nil {
 		//nolint:errorlint // err may point into the buffer
-		return zero, r.unreachable(status, fmt.Errorf("the answer is not the engine's: %v", err))
+		return zero, r.unreachable(response.StatusCode, fmt.Errorf("the answer is not the engine's: %v", err))
 	}
 	return result, nil
 }
@@ -108,30 +111,39 @@ func jsonRequest(method, path string, body any) (request, error) {
 	return r, nil
 }
 
+// send returns the whole body of a success.
 func (c *Client) send(ctx context.Context, r request) (status int, answer []byte, err error) {
+	response, err := c.open(ctx, r)
+	if err != nil {
+		return 0, nil, err
+	}
+	defer response.Body.Close()
+	var body bytes.Buffer
+	if err := r.read(response, &body); err != nil {
+		return 0, nil, err
+	}
+	return response.StatusCode, body.Bytes(), nil
+}
+
+// open returns a success, whose body the caller closes.
+func (c *Client) open(ctx context.Context, r request) (*http.Response, error) {
 	if c.baseErr != nil {
-		return 0, nil, c.baseErr
+		return nil, c.baseErr
 	}
 	response, err := c.exchange(ctx, r)
 	if err != nil {
-		return 0, nil, r.unreachable(0, err)
+		return nil, r.unreachable(0, err)
+	}
+	redirected := response.Request != nil && response.Request.Method != r.method
+	if !redirected && response.StatusCode/100 == 2 {
+		return response, nil
 	}
 	defer response.Body.Close()
-	status = response.StatusCode
-	if response.Request != nil && response.Request.Method != r.method {
-		return status, nil, r.unreachable(0, errRedirected)
+	if redirected {
+		return nil, r.unreachable(0, errRedirected)
 	}
-	if status < 200 || status > 299 {
-		answer, _ = io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // the status alone still tells
-		return status, nil, r.failed(status, answer)
-	}
-	if status == http.StatusNoContent {
-		return status, nil, nil
-	}
-	if answer, err = r.read(response); err != nil {
-		return status, nil, r.unreachable(status, err)
-	}
-	return status, answer, nil
+	answer, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // the status alone still tells
+	return nil, r.failed(response.StatusCode, answer)
 }
 
 // exchange goes straight to the transport if the client adds nothing to it. That
@@ -153,14 +165,15 @@ func (c *Client) exchange(ctx context.Context, r request) (*http.Response, error
 	return c.http.Do(c.httpRequest(ctx, r))
 }
 
-func (r request) read(response *http.Response) ([]byte, error) {
-	body := r.buffer
-	if body == nil {
-		body = new(bytes.Buffer)
+func (r request) read(response *http.Response, into *bytes.Buffer) error {
+	if response.StatusCode == http.StatusNoContent {
+		return nil
 	}
-	body.Grow(int(min(max(response.ContentLength, 0), maxTrustedLength)) + bytes.MinRead)
-	_, err := body.ReadFrom(response.Body)
-	return body.Bytes(), err
+	into.Grow(int(min(max(response.ContentLength, 0), maxTrustedLength)) + bytes.MinRead)
+	if _, err := into.ReadFrom(response.Body); err != nil {
+		return r.unreachable(response.StatusCode, err)
+	}
+	return nil
 }
 
 func (c *Client) httpRequest(ctx context.Context, r request) *http.Request {

@@ -13,6 +13,7 @@ import (
 	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/internal/bubble"
 	"github.com/taskrig/taskrig/internal/faults"
+	"github.com/taskrig/taskrig/internal/idlepoll"
 	"github.com/taskrig/taskrig/internal/workerhook"
 	"github.com/taskrig/taskrig/worker"
 )
@@ -97,7 +98,7 @@ func (s *Scenario) hire(id string, options []worker.Option) *worker.Worker {
 	h.Control = workerhook.Of(w)
 	s.crew.hired = append(s.crew.hired, h)
 	h.SetHooks(workerhook.Hooks{
-		Around: h.around, Enter: s.bubble.Enter, Subscribe: s.crew.atNextStep,
+		Around: h.around, Enter: s.bubble.Enter, Subscribe: s.crew.atNextStep, TimePoll: idlepoll.WithTimeout,
 		InvalidCycle: func(_ *engine.ExternalTask, err error) {
 			s.trouble.add(fmt.Errorf("the model's retry cycle cannot be read, so in production the worker would fall back on its own: %w", err))
 		},

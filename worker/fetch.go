@@ -118,11 +118,14 @@ func (f *fetch) send() ([]engine.ExternalTask, error) {
 	}
 	// A stop waits a moment for a fetch that is about to be answered, and for a
 	// long poll only while it drains anyway.
-	parent := s.alive
+	parent, withTimeout := s.alive, context.WithTimeout
 	if f.kind == longPoll {
 		parent = s.polling
+		if hook := s.worker.hooks.TimePoll; hook != nil {
+			withTimeout = hook
+		}
 	}
-	ctx, cancel := context.WithTimeout(parent, request.Wait+fetchTimeout)
+	ctx, cancel := withTimeout(parent, request.Wait+fetchTimeout)
 	defer cancel()
 	if f.kind != longPoll {
 		defer context.AfterFunc(s.fetching, func() {

@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -20,7 +19,10 @@ const (
 // failureMessage is the error on one line.
 func failureMessage(err error) string {
 	words := strings.Fields(storable(err.Error(), maxChainLink))
-	return cmp.Or(storable(strings.Join(words, " "), maxMessage), fmt.Sprintf("%T with no message", err))
+	if len(words) == 0 {
+		return fmt.Sprintf("%T with no message", err)
+	}
+	return storable(strings.Join(words, " "), maxMessage)
 }
 
 func failureDetails(text string) string { return storable(text, maxDetails) }

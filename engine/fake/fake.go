@@ -122,6 +122,7 @@ func (e *Engine) run(call *rest.Call) (parked *poll) {
 	e.unsupported(call.Unsupported)
 	if call.Waits() {
 		parked = e.polls.park(call, now)
+		parked.timeout, parked.commits = call.IdleTimeout(), e.core.Commits()
 	}
 	e.settle(now)
 	return parked

@@ -7,6 +7,7 @@ import (
 
 	"github.com/taskrig/taskrig/engine/fake/internal/core"
 	"github.com/taskrig/taskrig/engine/fake/internal/rest"
+	"github.com/taskrig/taskrig/internal/idlepoll"
 )
 
 // sweepInterval is how long Camunda leaves its parked polls alone, in milliseconds.
@@ -20,6 +21,11 @@ type poll struct {
 	deadline core.Time
 	answered bool
 	done     chan struct{}
+
+	// See idle.go.
+	timeout      *idlepoll.Timeout
+	commits      uint64 // of the engine, when it came
+	restingSince core.Time
 }
 
 // topic holds the polls for one topic name, oldest first.
@@ -76,8 +82,8 @@ func (ps *polls) park(call *rest.Call, now core.Time) *poll {
 			ps.watch(t)
 		}
 	}
-	i, _ := slices.BinarySearchFunc(ps.byDeadline, p, byDeadline)
-	ps.byDeadline, ps.stirred = slices.Insert(ps.byDeadline, i, p), true
+	ps.schedule(p)
+	ps.stirred = true
 	return p
 }
 
@@ -98,8 +104,8 @@ func (ps *polls) finish(p *poll) {
 		i, _ := slices.BinarySearchFunc(t.polls, p.ticket, byTicket)
 		t.polls = slices.Delete(t.polls, i, i+1)
 	}
-	i, _ := slices.BinarySearchFunc(ps.byDeadline, p, byDeadline)
-	ps.byDeadline, p.answered = slices.Delete(ps.byDeadline, i, i+1), true
+	ps.unschedule(p)
+	p.answered = true
 	close(p.done)
 }
 
@@ -142,12 +148,13 @@ func (ps *polls) serve(engine *core.Engine, now core.Time, report func(error)) {
 	if len(ps.byDeadline) == 0 {
 		return
 	}
+	ps.rouse(engine, now)
 	signals := engine.TaskSignals()
 	switch {
 	case ps.stirred || signals != ps.signals || now >= ps.nextDue() || ps.changed && ps.prompt:
 		ps.sweep(engine, now, report)
 		for len(ps.byDeadline) > 0 && ps.byDeadline[0].deadline <= now {
-			ps.finish(ps.byDeadline[0])
+			ps.expire(ps.byDeadline[0], engine)
 		}
 	case ps.changed:
 		ps.taskDue = min(ps.taskDue, now+1) // the next periodic sweep will look

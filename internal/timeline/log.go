@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/taskrig/taskrig/engine"
 	"github.com/taskrig/taskrig/internal/report"
 	"github.com/taskrig/taskrig/internal/wire"
 )
@@ -96,9 +95,7 @@ func (l *Log) delivered(fetched *wire.Task) {
 	if (task.State == Locked || task.State == Unlocked) && !task.excused && !bystander {
 		task.Lapses++
 	}
-	var until engine.Time
-	_ = until.UnmarshalJSON([]byte(`"` + fetched.LockedUntil + `"`)) // a worker reports a date that it cannot read
-	task.State, task.lockedUntil, task.Lock = Locked, until.Time, time.Until(until.Time)
+	task.State, task.lockedUntil, task.Lock = Locked, fetched.LockedUntil, time.Until(fetched.LockedUntil)
 	task.Deliveries, task.lastDelivery = task.Deliveries+1, time.Now()
 	task.struck, task.batchLosses = false, l.batchLosses
 	task.excused, task.Refusal, task.blame = false, "", nil

@@ -5,6 +5,7 @@ package workerhook
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/taskrig/taskrig/engine"
 )
@@ -30,6 +31,9 @@ type Hooks struct {
 	// Turn is called, with no lock held, by a goroutine that a timer may have woken
 	// together with others. By blocking in it a simulation fixes their order.
 	Turn func(name string)
+
+	// TimePoll is called in place of context.WithTimeout for a long poll.
+	TimePoll func(context.Context, time.Duration) (context.Context, context.CancelFunc)
 
 	// Seed, if not zero, fixes all jitter, whatever order goroutines run in.
 	Seed uint64

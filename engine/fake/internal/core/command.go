@@ -97,6 +97,7 @@ func attempt(part func()) (err *Error) {
 }
 
 func (e *Engine) commit() {
+	e.commits++
 	e.settleLoans()
 	e.expireTransients()
 	for _, x := range e.executions.touched {

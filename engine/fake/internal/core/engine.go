@@ -47,7 +47,7 @@ type Engine struct {
 	incidentLog     []*Incident
 
 	aftermath
-	taskSignals uint64
+	taskSignals, commits uint64
 }
 
 // New returns an empty engine.
@@ -60,6 +60,9 @@ func (e *Engine) nextID() ID {
 
 // TaskSignals returns a counter that moves when an external task is created or unlocked, which is when Camunda wakes its long polls.
 func (e *Engine) TaskSignals() uint64 { return e.taskSignals }
+
+// Commits returns how many commands have succeeded.
+func (e *Engine) Commits() uint64 { return e.commits }
 
 // Instances yields the running process instances. Like every list, it comes oldest first.
 func (e *Engine) Instances() iter.Seq[*Instance] {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/taskrig/taskrig/engine/fake/internal/core"
+	"github.com/taskrig/taskrig/internal/idlepoll"
 )
 
 // Waits reports whether the call is a long poll that has found nothing yet.
@@ -13,6 +14,14 @@ func (c *Call) Waits() bool { return c.waits }
 
 // Timeout returns how many milliseconds a call may wait.
 func (c *Call) Timeout() core.Time { return c.fetch.timeout }
+
+// IdleTimeout returns the timeout of a poll that may stand for its repeats, or else nil.
+func (c *Call) IdleTimeout() *idlepoll.Timeout {
+	if c.fetch.timeout < maxPoll { // its sender wants to see them
+		return nil
+	}
+	return idlepoll.TimeoutOf(c.request.Context())
+}
 
 // Topics returns what a waiting call asks for.
 func (c *Call) Topics() []core.Topic { return c.fetch.Topics }
