@@ -22,6 +22,7 @@ type Activity struct {
 	isScope            bool // it gets an execution of its own
 	composite          bool // it runs other activities inside itself
 	throwsCompensation bool
+	plainTopic         bool // its topic needs no evaluating
 
 	startListeners, endListeners []*bpmn.Listener
 

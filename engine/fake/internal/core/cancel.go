@@ -84,7 +84,7 @@ func (x *Execution) innermostActivity() *Activity {
 // interrupt ends all that goes on in the scope x, which itself stays.
 func (x *Execution) interrupt(c cancellation) {
 	x.edit()
-	for _, job := range x.jobs {
+	for _, job := range x.jobs.all() {
 		if !x.keepAlive || job.Activity == x.at {
 			job.delete(IncidentDeleted)
 		}

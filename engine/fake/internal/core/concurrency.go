@@ -63,7 +63,7 @@ func (x *Execution) takeOver(other *Execution) {
 		other.externalTask, x.externalTask = nil, task
 		task.edit().Execution = x
 	}
-	for _, job := range other.jobs {
+	for _, job := range other.jobs.all() {
 		if job.Activity == other.at {
 			job.moveTo(x)
 		}

@@ -82,7 +82,7 @@ func (x *Execution) outsideItsScope() bool {
 // orphans reports whether x has been removed, and yet has children or holds anything but jobs.
 func (x *Execution) orphans() bool {
 	return x.gone && (x.firstChild != nil || x.externalTask != nil || x.userTask != nil ||
-		len(x.subscriptions)+len(x.variables.list)+len(x.incidents) > 0)
+		!x.subscriptions.empty() || len(x.variables.list) > 0 || !x.incidents.empty())
 }
 
 // notAnInteger is the error for a counter of a multi-instance activity that was overwritten with another type.

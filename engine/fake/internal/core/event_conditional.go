@@ -98,7 +98,7 @@ func (x *Execution) listens() bool { return x.at == nil || !x.at.isScope || x.ph
 // checkConditions fires the conditional events at and below x that hold after a change, or on entry if that is nil.
 func (x *Execution) checkConditions(change *variableChange) {
 	for _, holder := range x.conditionHolders() {
-		for _, s := range holder.subscriptions {
+		for _, s := range holder.subscriptions.all() {
 			if s.Type == ConditionalEvent {
 				s.Execution.checkCondition(s.Activity, change)
 			}
@@ -109,7 +109,7 @@ func (x *Execution) checkConditions(change *variableChange) {
 // conditionHolders returns the executions at and below x that listen for a condition, level by level.
 func (x *Execution) conditionHolders() []*Execution {
 	unseen := 0 // counted first, so that the search can stop short of a wide multi-instance activity
-	for _, s := range x.Instance.conditions {
+	for _, s := range x.Instance.conditions.all() {
 		for above := s.Execution; above != nil; above = above.parent {
 			if above == x {
 				unseen++
@@ -128,7 +128,7 @@ func (x *Execution) conditionHolders() []*Execution {
 			queue = append(queue, child)
 		}
 	}
-	x.engine().spend(len(queue) + len(x.Instance.conditions))
+	x.engine().spend(len(queue) + len(x.Instance.conditions.all()))
 	return holders
 }
 

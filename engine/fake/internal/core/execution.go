@@ -21,9 +21,9 @@ type Execution struct {
 	run *ActivityInstance
 
 	variables     variableSet
-	subscriptions []*Subscription
-	jobs          []*Job
-	incidents     []*Incident
+	subscriptions list[*Subscription]
+	jobs          list[*Job]
+	incidents     list[*Incident]
 	externalTask  *ExternalTask
 	userTask      *UserTask
 	called        *Instance

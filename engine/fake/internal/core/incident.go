@@ -76,12 +76,12 @@ func (e *Engine) openIncident(details Incident, x *Execution) *Incident {
 func (i *Incident) moveTo(x *Execution) {
 	i.detach()
 	i.edit().execution, i.ExecutionID = x, x.ID
-	push(&x.edit().incidents, i)
+	x.edit().incidents.add(i)
 }
 
 func (i *Incident) detach() {
 	if x := i.execution; x != nil {
-		x.edit().incidents = without(x.incidents, i)
+		x.edit().incidents.remove(i)
 	}
 }
 

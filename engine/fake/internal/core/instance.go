@@ -6,15 +6,19 @@ import (
 )
 
 // A State is the state of a process instance in the history.
-type State string
+type State uint8
 
 const (
-	Active               State = "ACTIVE"
-	Suspended            State = "SUSPENDED"
-	Completed            State = "COMPLETED"
-	ExternallyTerminated State = "EXTERNALLY_TERMINATED"
-	InternallyTerminated State = "INTERNALLY_TERMINATED"
+	Active State = iota
+	Suspended
+	Completed
+	ExternallyTerminated
+	InternallyTerminated
 )
+
+func (s State) String() string {
+	return [...]string{"ACTIVE", "SUSPENDED", "COMPLETED", "EXTERNALLY_TERMINATED", "INTERNALLY_TERMINATED"}[s]
+}
 
 // An Instance is a process instance, running or ended.
 type Instance struct {
@@ -24,7 +28,6 @@ type Instance struct {
 	// HistoricBusinessKey lags behind after execution.setBusinessKey, until the history is next written.
 	HistoricBusinessKey *string
 	Tenant              string
-	State               State
 
 	Root                *Execution // nil once it has ended
 	Super, RootInstance *Instance
@@ -32,14 +35,15 @@ type Instance struct {
 	StartTime, EndTime         Time
 	StartActivity, EndActivity *Activity
 	DeleteReason               *string
+	State                      State
 	Suspended                  bool
 
-	lastIDAtEnd    ID              // the highest id in the engine after the command that ended it
-	depth          int32           // of calls
-	conditions     []*Subscription // the conditional ones, in all its scopes
+	depth          int32               // of calls
+	lastIDAtEnd    ID                  // the highest id in the engine after the command that ended it
+	conditions     list[*Subscription] // the conditional ones, in all its scopes
 	engine         *Engine
 	caller         *Execution
-	finalVariables []*Variable
+	finalVariables *[]*Variable
 
 	lastActivity *ActivityInstance
 	lastVariable *Variable
@@ -67,7 +71,10 @@ func (p *Instance) Variables() Vars {
 	if p.Root != nil {
 		return p.Root.LocalVariables()
 	}
-	return varsOf(slices.Values(p.finalVariables))
+	if p.finalVariables == nil {
+		return nil
+	}
+	return varsOf(slices.Values(*p.finalVariables))
 }
 
 func (p *Instance) Executions() []*Execution {
@@ -83,15 +90,17 @@ func (p *Instance) UserTasks() []*UserTask {
 }
 
 func (p *Instance) Jobs() []*Job {
-	return gather(p, func(list []*Job, x *Execution) []*Job { return append(list, x.jobs...) })
+	return gather(p, func(list []*Job, x *Execution) []*Job { return append(list, x.jobs.all()...) })
 }
 
 func (p *Instance) Subscriptions() []*Subscription {
-	return gather(p, func(list []*Subscription, x *Execution) []*Subscription { return append(list, x.subscriptions...) })
+	return gather(p, func(list []*Subscription, x *Execution) []*Subscription {
+		return append(list, x.subscriptions.all()...)
+	})
 }
 
 func (p *Instance) Incidents() []*Incident {
-	return gather(p, func(list []*Incident, x *Execution) []*Incident { return append(list, x.incidents...) })
+	return gather(p, func(list []*Incident, x *Execution) []*Incident { return append(list, x.incidents.all()...) })
 }
 
 // LiveVariables returns the variables of every scope and user task.

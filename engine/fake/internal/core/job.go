@@ -107,12 +107,12 @@ func (e *Engine) addJob(kind *jobType, d *Definition, x *Execution) *Job {
 func (j *Job) moveTo(x *Execution) {
 	j.detach()
 	j.edit().Execution = x
-	push(&x.edit().jobs, j)
+	x.edit().jobs.add(j)
 }
 
 func (j *Job) detach() {
 	if x := j.Execution; x != nil {
-		x.edit().jobs = without(x.jobs, j)
+		x.edit().jobs.remove(j)
 	}
 }
 

@@ -1,6 +1,8 @@
 package core
 
 import (
+	"strings"
+
 	"github.com/taskrig/taskrig/internal/bpmn"
 	"github.com/taskrig/taskrig/internal/javahash"
 	"github.com/taskrig/taskrig/internal/juel"
@@ -94,6 +96,9 @@ func (p *process) compileActivity(element *bpmn.Element) {
 		case "end":
 			a.endListeners = append(a.endListeners, listener)
 		}
+	}
+	if external := element.External(); external != nil && external.Topic != nil {
+		a.plainTopic = external.Topic.Text != "" && !strings.ContainsAny(external.Topic.Text, `{\`)
 	}
 	if element.AsyncBefore {
 		a.asyncBefore = p.newJobType(a, continuationJob)

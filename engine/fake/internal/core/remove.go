@@ -13,19 +13,19 @@ func (x *Execution) destroy() {
 // release drops the tasks, variables, jobs and incidents of x. If its parent took over, that gets the last two.
 func (x *Execution) release() {
 	x.deleteTasks()
-	if x.parent == nil && x.Instance.finalVariables == nil {
-		x.Instance.edit().finalVariables = x.variables.list
+	if x.parent == nil && x.Instance.finalVariables == nil && x.variables.list != nil {
+		x.Instance.edit().finalVariables = new(x.variables.list)
 	}
 	x.dropVariables()
 	absorbed := x.replacedBy != nil && x.replacedBy == x.parent
-	for _, job := range x.jobs {
+	for _, job := range x.jobs.all() {
 		if absorbed {
 			job.moveTo(x.parent)
 		} else {
 			job.delete(IncidentDeleted)
 		}
 	}
-	for _, incident := range x.incidents {
+	for _, incident := range x.incidents.all() {
 		if absorbed {
 			incident.moveTo(x.parent)
 		} else {
@@ -62,7 +62,7 @@ func (x *Execution) remove() {
 		remnant.remove()
 	}
 	x.release()
-	for _, s := range x.subscriptions {
+	for _, s := range x.subscriptions.all() {
 		if x.replacedBy != nil {
 			s.moveTo(x.replacedBy)
 		} else {

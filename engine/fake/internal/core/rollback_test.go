@@ -130,7 +130,7 @@ func TestFailedCommandLeavesNoTrace(t *testing.T) {
 // fingerprint writes out every field of every entity and index of an engine.
 func fingerprint(e *Engine) string {
 	scratch := map[string]bool{
-		"config": true, "lastID": true, "command": true, "slab": true, "slabSize": true, "touched": true, "saved": true, "byName": true, "aftermath": true,
+		"config": true, "lastID": true, "command": true, "found": true, "slab": true, "touched": true, "saved": true, "byName": true, "aftermath": true,
 	}
 	var out strings.Builder
 	seen := map[[2]any]int{}

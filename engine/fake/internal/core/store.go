@@ -1,6 +1,9 @@
 package core
 
-import "slices"
+import (
+	"slices"
+	"unsafe"
+)
 
 // A record is the part of every entity that its store looks after.
 type record struct {
@@ -17,20 +20,24 @@ type entity[T any] interface {
 	header() *record
 }
 
+// headerOf is header without the indirect call that generic code makes, which costs
+// a tenth of a command. A store checks that its entities begin with their record.
+func headerOf[T any](entity *T) *record { return (*record)(unsafe.Pointer(entity)) }
+
 // A store allocates the entities of one kind, keeps their undo log and lists them.
 //
 // The undo log holds a copy of each entity from before the command's first
 // change to it. So an entity is changed only after its edit method is called,
 // and the slices in it are only appended to or replaced, never written in place.
 type store[T any, P entity[T]] struct {
-	slab     []T
-	slabSize int
+	slab slab[T]
 
 	touched []P // created or changed by the running command
 	saved   []snapshot[T]
 
 	rows  []row[T] // by id
 	holes int
+	found int // the row that get last returned
 }
 
 type snapshot[T any] struct {
@@ -43,18 +50,12 @@ type row[T any] struct {
 	entity *T // nil once it is gone
 }
 
-// Slabs start small, since most engines live for one short test.
-const minSlab, maxSlab = 4, 128
-
 func (s *store[T, P]) create(id ID) P {
-	if len(s.slab) == 0 {
-		s.slabSize = min(max(2*s.slabSize, minSlab), maxSlab)
-		s.slab = slices.Grow([]T(nil), s.slabSize)
-		s.slab = s.slab[:cap(s.slab)] // all that the allocator rounded up to
+	p := P(s.slab.take())
+	if s.slab.used == 1 && p.header() != headerOf((*T)(p)) {
+		panic("core: an entity must begin with its record")
 	}
-	p := P(&s.slab[0])
-	s.slab = s.slab[1:]
-	*p.header() = record{ID: id, dirty: true}
+	*headerOf((*T)(p)) = record{ID: id, dirty: true}
 	s.touched = append(roomy(s.touched), p)
 	return p
 }
@@ -62,13 +63,13 @@ func (s *store[T, P]) create(id ID) P {
 func (s *store[T, P]) save(p P) {
 	s.saved = append(roomy(s.saved), snapshot[T]{p, *p})
 	s.touched = append(roomy(s.touched), p)
-	p.header().dirty = true
+	headerOf((*T)(p)).dirty = true
 }
 
 // commit accepts the changes of entities that are reached only through their instance.
 func (s *store[T, P]) commit() {
 	for _, p := range s.touched {
-		p.header().dirty = false
+		headerOf((*T)(p)).dirty = false
 	}
 	s.touched, s.saved = s.touched[:0], s.saved[:0]
 }
@@ -79,7 +80,7 @@ func (s *store[T, P]) commitListed() {
 		return
 	}
 	for _, p := range s.touched {
-		r := p.header()
+		r := headerOf((*T)(p))
 		r.dirty = false
 		switch {
 		case r.gone && r.row != 0:
@@ -99,7 +100,7 @@ func (s *store[T, P]) commitListed() {
 func (s *store[T, P]) compact() {
 	s.rows = slices.DeleteFunc(s.rows, func(r row[T]) bool { return r.entity == nil })
 	for i, r := range s.rows {
-		P(r.entity).header().row = int32(i + 1)
+		headerOf(r.entity).row = int32(i + 1)
 	}
 	s.holes = 0
 }
@@ -109,7 +110,7 @@ func (s *store[T, P]) rollback() {
 		*s.saved[i].entity = s.saved[i].before
 	}
 	for _, p := range s.touched {
-		if p.header().dirty { // so it is new: left as it is, it would keep all the others alive from its slab
+		if headerOf((*T)(p)).dirty { // so it is new: left as it is, it would keep all the others alive from its slab
 			*p = *new(T)
 		}
 	}
@@ -119,6 +120,10 @@ func (s *store[T, P]) rollback() {
 }
 
 func (s *store[T, P]) get(id ID) P {
+	if next := s.found + 1; next < len(s.rows) && s.rows[next].id == id { // work tends to come in order
+		s.found = next
+		return s.rows[next].entity
+	}
 	low, high := 0, len(s.rows)
 	for low < high { // by hand: the call to a comparison would triple the cost
 		if mid := (low + high) / 2; s.rows[mid].id < id {
@@ -130,6 +135,7 @@ func (s *store[T, P]) get(id ID) P {
 	if low == len(s.rows) || s.rows[low].id != id {
 		return nil
 	}
+	s.found = low
 	return s.rows[low].entity
 }
 
@@ -138,30 +144,5 @@ func (s *store[T, P]) all(yield func(P) bool) {
 		if r.entity != nil && !yield(r.entity) {
 			return
 		}
-	}
-}
-
-// roomy doubles a full list. Left to itself, append grows a long one so gently that it copies it five times over.
-func roomy[T any](list []T) []T {
-	if len(list) < cap(list) {
-		return list
-	}
-	return slices.Grow(list, max(len(list), minSlab))
-}
-
-func push[T any](list *[]T, item T) { *list = append(*list, item) }
-
-// without returns list less item, and leaves the array under list as it is for the undo log.
-func without[T comparable](list []T, item T) []T {
-	if last := len(list) - 1; last >= 0 && list[last] == item {
-		return slices.Clip(list[:last])
-	}
-	switch i := slices.Index(list, item); i {
-	case -1:
-		return list
-	case 0:
-		return list[1:]
-	default:
-		return slices.Concat(list[:i], list[i+1:])
 	}
 }

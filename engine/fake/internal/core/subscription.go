@@ -55,7 +55,7 @@ func (e *Engine) newSubscription(kind string, name *string, a *Activity, d *Defi
 		s.Instance, s.Tenant = x.Instance, x.Instance.Tenant
 		s.moveTo(x)
 		if kind == ConditionalEvent {
-			push(&x.Instance.edit().conditions, s)
+			x.Instance.edit().conditions.add(s)
 		}
 	}
 	if kind != CompensateEvent && name != nil {
@@ -67,12 +67,12 @@ func (e *Engine) newSubscription(kind string, name *string, a *Activity, d *Defi
 func (s *Subscription) moveTo(x *Execution) {
 	s.detach()
 	s.edit().Execution = x
-	push(&x.edit().subscriptions, s)
+	x.edit().subscriptions.add(s)
 }
 
 func (s *Subscription) detach() {
 	if x := s.Execution; x != nil {
-		x.edit().subscriptions = without(x.subscriptions, s)
+		x.edit().subscriptions.remove(s)
 	}
 }
 
@@ -83,13 +83,13 @@ func (s *Subscription) delete() {
 	s.edit().gone = true
 	s.detach()
 	if s.Type == ConditionalEvent && s.Instance != nil {
-		s.Instance.edit().conditions = without(s.Instance.conditions, s)
+		s.Instance.edit().conditions.remove(s)
 	}
 }
 
 // unsubscribe stops x listening. What it can compensate stays.
 func (x *Execution) unsubscribe() {
-	for _, s := range x.subscriptions {
+	for _, s := range x.subscriptions.all() {
 		if s.Type != CompensateEvent {
 			s.delete()
 		}
@@ -99,7 +99,7 @@ func (x *Execution) unsubscribe() {
 // subscribedTo returns the subscriptions of x of one type, and with that name unless it is nil.
 func (x *Execution) subscribedTo(kind string, name *string) []*Subscription {
 	var found []*Subscription
-	for _, s := range x.subscriptions {
+	for _, s := range x.subscriptions.all() {
 		if s.Type == kind && (name == nil || equal(s.Name, name)) {
 			found = append(found, s)
 		}

@@ -52,12 +52,8 @@ type TaskLogEntry struct {
 type externalTask struct{ passThrough }
 
 func (externalTask) execute(x *Execution) {
-	e, external, s := x.engine(), x.at.Model.External(), x.here()
-	priority := s.priority(external.Priority, x.Instance.Definition.Model.TaskPriority, func() string { return "" })
-	topic := s.text(external.Topic)
-	if topic == nil {
-		fail(unsupported("the topic of %s is null, so no worker could fetch it", x.at))
-	}
+	e := x.engine()
+	topic, priority := x.topicAndPriority()
 	e.store(*topic, nameColumn)
 
 	t := e.externalTasks.create(e.nextID())
@@ -65,6 +61,20 @@ func (externalTask) execute(x *Execution) {
 	t.Execution, t.Instance, t.ActivityInstance = x, x.Instance, x.run
 	x.externalTask = t
 	t.log(TaskCreated)
+}
+
+func (x *Execution) topicAndPriority() (*string, int64) {
+	external, fallback := x.at.Model.External(), x.Instance.Definition.Model.TaskPriority
+	if x.at.plainTopic && external.Priority == nil && fallback == nil {
+		return &external.Topic.Text, 0
+	}
+	s := x.here()
+	priority := s.priority(external.Priority, fallback, func() string { return "" })
+	topic := s.text(external.Topic)
+	if topic == nil {
+		fail(unsupported("the topic of %s is null, so no worker could fetch it", x.at))
+	}
+	return topic, priority
 }
 
 func (t *ExternalTask) edit() *ExternalTask {

@@ -46,7 +46,7 @@ func (t *treeBuilder) addToken(x *Execution) {
 	switch {
 	case x.run == nil:
 		node := x.plainNode(x.at, x.ID.String(), x.outerRun())
-		node.Incidents = x.incidents
+		node.Incidents = x.incidents.all()
 		t.transitions = append(t.transitions, node)
 	case x.at.throwsCompensation:
 		scope = x.at
@@ -95,12 +95,12 @@ func (x *Execution) plainNode(a *Activity, key string, parent *ActivityInstance)
 func (x *Execution) treeNode(a *Activity, run, parent *ActivityInstance) *TreeNode {
 	node := x.plainNode(a, x.Instance.keyOf(run), parent)
 	if x.at == nil || x.at == a {
-		node.Incidents = append(node.Incidents, x.incidents...)
+		node.Incidents = append(node.Incidents, x.incidents.all()...)
 	}
 	for _, child := range x.children(false) {
 		if child.concurrent && child.at == nil {
 			node.ExecutionIDs = append(node.ExecutionIDs, child.ID)
-			node.Incidents = append(node.Incidents, child.incidents...)
+			node.Incidents = append(node.Incidents, child.incidents.all()...)
 		}
 	}
 	return node

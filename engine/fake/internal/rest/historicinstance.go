@@ -73,7 +73,7 @@ var historicInstances = table[instance]{
 		{"superCaseInstanceId", null[instance]},
 		{"caseInstanceId", null[instance]},
 		{"tenantId", func(i instance) cell { return nonEmpty(i.Tenant) }},
-		{"state", func(i instance) cell { return text(string(i.State)) }},
+		{"state", func(i instance) cell { return text(i.State.String()) }},
 		{"restartedProcessInstanceId", null[instance]},
 	},
 	hidden: columns[instance]{
