@@ -1,87 +1,51 @@
 package main
 
 import (
-	"errors"
+	"bytes"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
-	"time"
-
-	"github.com/nitram509/lib-bpmn-engine/pkg/bpmn_engine"
-	"github.com/nitram509/lib-bpmn-engine/pkg/spec/BPMN20/process_instance"
 )
 
 const corePackage = "../engine/fake/internal/core"
 
-// A peerRun takes one instance of lib-bpmn-engine from its start to its end.
-type peerRun func(peer *bpmn_engine.BpmnEngineState, processKey int64) (*bpmn_engine.ProcessInstanceInfo, error)
-
-// byKey finds the instance again before it runs, as ours is found by its task's id.
-func byKey(peer *bpmn_engine.BpmnEngineState, processKey int64) (*bpmn_engine.ProcessInstanceInfo, error) {
-	instance, err := peer.CreateInstance(processKey, nil)
-	if err != nil {
-		return nil, err
-	}
-	return peer.RunOrContinueInstance(instance.GetInstanceKey())
-}
-
-// inOneCall never waits, which an external task must. It shows the peer's ceiling.
-func inOneCall(peer *bpmn_engine.BpmnEngineState, processKey int64) (*bpmn_engine.ProcessInstanceInfo, error) {
-	return peer.CreateAndRunInstance(processKey, nil)
-}
-
 // core compares the fake's state machine with lib-bpmn-engine, which has no locks and no history.
 func (b *bench) core() error {
-	binary, err := b.build(corePackage, "test", "-c")
+	ourBinary, err := b.build(corePackage, "test", "-c")
 	if err != nil {
 		return err
 	}
-	ours := map[int]float64{}
-	for _, n := range []int{1000, 10_000, 100_000} {
-		if ours[n], err = b.goBenchmark(slices.Max, corePackage, binary, fmt.Sprintf("^BenchmarkCore$/^n=%d$", n), "instances/s"); err != nil {
+	peerBinary, err := b.build("libbpmn", "build")
+	if err != nil {
+		return err
+	}
+	// The peer keeps a flow's id for each instance that has ended, and compares every later one
+	// with them all. That is quicker if they differ in length, as the Modeler's ids do not.
+	handNamed := filepath.Join(b.scratch, "hand-named.bpmn")
+	if err := os.WriteFile(handNamed, bytes.ReplaceAll(oneTaskModel, []byte("Flow_1p7c2ma"), []byte("ToEnd")), 0o600); err != nil {
+		return err
+	}
+	ours := func(n int) measure {
+		return b.goBenchmark(corePackage, ourBinary, fmt.Sprintf("^BenchmarkCore$/^n=%d$", n), "instances/s")
+	}
+	peer := func(n int, args ...string) measure {
+		return b.printed("instances/s", ".", peerBinary, append([]string{fmt.Sprint("-n=", n)}, args...)...)
+	}
+	for _, n := range []int{1000, 10_000} {
+		rates, err := inTurns(slices.Max, ours(n), peer(n, "one-task.bpmn"), peer(n, "-one-call", "one-task.bpmn"), peer(n, "-one-call", handNamed))
+		if err != nil {
 			return err
 		}
-	}
-	row := func(n int, name string, other float64) {
-		printRow(fmt.Sprintf("The core, %d instances", n), fmt.Sprintf("%.0f/s", ours[n]), fmt.Sprintf("%s: %.0f/s", name, other), ours[n]/other)
-	}
-	for _, way := range []struct {
-		name string
-		run  peerRun
-	}{{"by key", byKey}, {"in one call", inOneCall}} {
-		for _, n := range []int{1000, 10_000} {
-			peer, err := best(slices.Max, func() (float64, error) { return peerCoreRate(n, way.run) })
-			if err != nil {
-				return err
-			}
-			row(n, "lib-bpmn-engine, "+way.name, peer)
+		for i, way := range []string{"", ", in one call", ", in one call, flows named by hand"} {
+			printRates(fmt.Sprintf("The core, %d instances", n), rates[0], "lib-bpmn-engine"+way, rates[i+1])
 		}
 	}
-	row(100_000, "taskrig at 1000", ours[1000])
+	rates, err := inTurns(slices.Max, ours(100_000), ours(1000), ours(10_000))
+	if err != nil {
+		return err
+	}
+	printRates("The core, 100000 instances", rates[0], "taskrig at 1000", rates[1])
+	printRates("The core, 100000 instances", rates[0], "taskrig at 10000", rates[2])
 	return nil
-}
-
-// peerCoreRate runs n instances on each of as many new engines as fit half a second.
-func peerCoreRate(n int, run peerRun) (float64, error) {
-	var spent time.Duration
-	total := 0
-	for ; spent < time.Second/2; total += n {
-		peer := bpmn_engine.New("bench")
-		process, err := peer.LoadFromBytes(oneTaskModel)
-		if err != nil {
-			return 0, err
-		}
-		peer.AddTaskHandler("Work", func(job bpmn_engine.ActivatedJob) { job.Complete() })
-		start := time.Now()
-		for range n {
-			instance, err := run(&peer, process.ProcessKey)
-			if err != nil {
-				return 0, err
-			}
-			if instance.GetState() != process_instance.COMPLETED {
-				return 0, errors.New("the peer left an instance unfinished")
-			}
-		}
-		spent += time.Since(start)
-	}
-	return float64(total) / spent.Seconds(), nil
 }

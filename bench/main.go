@@ -80,6 +80,10 @@ func printRow(work, ours, peer string, ratio float64) {
 	fmt.Printf("| %s | %s | %s | %.2fx |\n", work, ours, peer, ratio)
 }
 
+func printRates(work string, ours float64, peerName string, peer float64) {
+	printRow(work, fmt.Sprintf("%.0f/s", ours), fmt.Sprintf("%s: %.0f/s", peerName, peer), ours/peer)
+}
+
 // output runs a command in dir and returns what it prints.
 func (b *bench) output(dir, name string, args ...string) (string, error) {
 	command := exec.CommandContext(b.ctx, name, args...)

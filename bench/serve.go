@@ -24,11 +24,9 @@ func (b *bench) serve() error {
 	if err != nil {
 		return err
 	}
-	small, err := best(slices.Max, func() (float64, error) { return b.drainServe(binary, 2000) })
-	if err != nil {
-		return err
-	}
-	large, err := best(slices.Max, func() (float64, error) { return b.drainServe(binary, 100_000) })
+	rates, err := inTurns(slices.Max,
+		func() (float64, error) { return b.drainServe(binary, 2000) },
+		func() (float64, error) { return b.drainServe(binary, 100_000) })
 	if err != nil {
 		return err
 	}
@@ -36,8 +34,8 @@ func (b *bench) serve() error {
 	if err != nil {
 		return err
 	}
-	printRow("`taskrig serve` drained, 2000 tasks", fmt.Sprintf("%.0f/s", small), fmt.Sprintf("Camunda: %.0f/s", peer), small/peer)
-	printRow("`taskrig serve` drained, 100000 tasks", fmt.Sprintf("%.0f/s", large), fmt.Sprintf("taskrig at 2000: %.0f/s", small), large/small)
+	printRates("`taskrig serve` drained, 2000 tasks", rates[0], "Camunda", peer)
+	printRates("`taskrig serve` drained, 100000 tasks", rates[1], "taskrig at 2000", rates[0])
 	return nil
 }
 

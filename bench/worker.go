@@ -50,7 +50,7 @@ func (b *bench) worker() error {
 	if err != nil {
 		return err
 	}
-	for _, l := range []load{{0, 20 * time.Millisecond, 4000}, {20 * time.Millisecond, 20 * time.Millisecond, 3000}, {0, 0, 40_000}} {
+	for _, l := range []load{{0, 20 * time.Millisecond, 10_000}, {20 * time.Millisecond, 20 * time.Millisecond, 3000}, {0, 0, 40_000}} {
 		var ours, peer throughput
 		for range rounds { // in turns, so that both meet the same machine
 			if err := errors.Join(ours.keepBetter(b.work(l, ourBinary)), peer.keepBetter(b.work(l, peerBinary))); err != nil {

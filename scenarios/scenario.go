@@ -93,6 +93,7 @@ func (s *Scenario) open(limits timeline.Limits) (err error) {
 	if bubble.Inside() {
 		return errors.New("a scenario has a virtual clock of its own; start it outside synctest.Test")
 	}
+	runtime.KeepAlive(headroom)
 	if s.session, err = s.openEngine(); err != nil {
 		return err
 	}

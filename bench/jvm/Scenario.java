@@ -8,8 +8,8 @@ import org.camunda.bpm.engine.impl.util.ClockUtil;
 
 /**
  * The mail example's lasting outage on embedded Camunda at its quickest: no history, no optional
- * parts and no worker. Arguments: the model, and for how many seconds to repeat it. It prints the
- * mean of its best second.
+ * parts and no worker. Arguments: the model, and for how many seconds to warm up. For each empty
+ * line of its input, it then prints the mean of one second.
  */
 public class Scenario {
   static final long WAIT = 5 * 60_000;
@@ -30,16 +30,21 @@ public class Scenario {
 
     Path model = Path.of(args[0]);
     run(engine, model);
-    long best = Long.MAX_VALUE;
     for (int second = 0; second < Integer.parseInt(args[1]); second++) {
-      long start = System.nanoTime(), runs = 0;
-      for (; System.nanoTime() - start < 1_000_000_000; runs++) {
-        run(engine, model);
-      }
-      best = Math.min(best, (System.nanoTime() - start) / runs);
+      repeatForASecond(engine, model);
     }
-    System.out.println(best + " ns/op");
+    while (System.in.read() == '\n') {
+      System.out.println(repeatForASecond(engine, model) + " ns/op");
+    }
     Runtime.getRuntime().exit(0);
+  }
+
+  static long repeatForASecond(ProcessEngine engine, Path model) throws Exception {
+    long start = System.nanoTime(), runs = 0;
+    for (; System.nanoTime() - start < 1_000_000_000; runs++) {
+      run(engine, model);
+    }
+    return (System.nanoTime() - start) / runs;
   }
 
   static void run(ProcessEngine engine, Path model) throws Exception {
