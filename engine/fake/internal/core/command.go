@@ -29,10 +29,11 @@ type command struct {
 func (e *Engine) do(now Time, body func()) (err error) {
 	e.command = command{now: now, lastCommitted: e.lastID, agenda: e.agenda[:0]}
 	e.aftermath = aftermath{}
-	finished := false
+	finished, taskLog := false, e.taskLog
 	defer func() {
 		if !finished {
 			e.rollback()
+			e.taskLog.rewind(taskLog)
 			err = e.explain(recover())
 		}
 	}()
@@ -138,7 +139,6 @@ func (e *Engine) commit() {
 	e.incidents.commitListed()
 	e.activities.commit()
 	e.variables.commit()
-	e.taskLog.commit()
 }
 
 // rollback undoes the command. Its ids stay used, since its error may mention them.
@@ -159,5 +159,4 @@ func (e *Engine) rollback() {
 	e.incidents.rollback()
 	e.activities.rollback()
 	e.variables.rollback()
-	e.taskLog.rollback()
 }

@@ -109,8 +109,8 @@ func TestUserTaskIsClaimedOnce(t *testing.T) {
 	r.ok(r.ClaimUserTask(r.clock, task.ID.String(), new("ada")))
 	r.wantError(r.ClaimUserTask(r.clock, task.ID.String(), new("bob")), "already claimed")
 	r.ok(r.CompleteUserTask(r.clock, task.ID.String(), nil))
-	if r.wantVariables(p.Variables(), "n=1 who=ada"); *task.Name != "Ask 1" || *p.Activities()[1].Assignee != "ada" {
-		t.Errorf("the task is %q, done by %q", *task.Name, *p.Activities()[1].Assignee)
+	if r.wantVariables(p.Variables(), "n=1 who=ada"); *task.Name != "Ask 1" || *p.Activities()[1].Extras().Assignee != "ada" {
+		t.Errorf("the task is %q, done by %q", *task.Name, *p.Activities()[1].Extras().Assignee)
 	}
 }
 

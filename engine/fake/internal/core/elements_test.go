@@ -258,7 +258,7 @@ func TestIncidentReachesTheCaller(t *testing.T) {
 func TestDeletingACalledInstanceEndsItsCaller(t *testing.T) {
 	r := deployRig(t, callerAndCallee()...)
 	p := r.start(number("a", 2))
-	r.ok(r.DeleteInstance(r.clock, p.Activities()[1].CalledInstanceID.String(), DeleteOptions{}))
+	r.ok(r.DeleteInstance(r.clock, p.Activities()[1].Extras().CalledInstanceID.String(), DeleteOptions{}))
 	if r.wantHistory(p, "start call!"); p.State != ExternallyTerminated {
 		t.Errorf("the caller is %s", p.State)
 	}

@@ -32,11 +32,11 @@ type Engine struct {
 	activities    store[ActivityInstance, *ActivityInstance]
 	variables     store[Variable, *Variable]
 	externalTasks store[ExternalTask, *ExternalTask]
-	taskLog       store[TaskLogEntry, *TaskLogEntry]
 	userTasks     store[UserTask, *UserTask]
 	jobs          store[Job, *Job]
 	subscriptions store[Subscription, *Subscription]
 	incidents     store[Incident, *Incident]
+	taskLog       slab[TaskLogEntry] // its entries never change, so they need no undo log
 
 	// The indexes describe the state as of the last commit, so a rollback leaves them alone.
 	repository

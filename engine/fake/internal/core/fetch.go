@@ -51,11 +51,11 @@ func (e *Engine) indexTask(t *ExternalTask) {
 		return
 	}
 	if t.queue == nil {
-		t.queue = e.topic(t.Topic)
+		t.queue = e.topic(*t.Topic)
 		e.taskSignals++
 	}
 	if changed := e.config.TaskChanged; changed != nil {
-		changed(t.Topic)
+		changed(*t.Topic)
 	}
 	q := t.queue
 	q.prioritised = q.prioritised || t.Priority != 0

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -13,23 +14,45 @@ type ActivityInstance struct {
 	Activity *Activity
 	Instance *Instance
 
-	ExecutionID, TaskID, CalledInstanceID ID
-	Assignee                              *string
-	StartTime, EndTime                    Time
-	Canceled, CompleteScope               bool
+	ExecutionID             ID
+	StartTime, EndTime      Time
+	Canceled, CompleteScope bool
 
 	recorded bool // it is in the history
-	// origin names the instance. Camunda can end an instance as another Activity, when it cancels a remnant.
-	origin  *Activity
-	parent  *ActivityInstance
-	earlier *ActivityInstance
+	extras   *Extras
+	parent   *ActivityInstance
+	earlier  *ActivityInstance
 }
+
+// Extras are what most activity instances do without. They are copied before a change, for the undo log.
+type Extras struct {
+	TaskID, CalledInstanceID ID
+	Assignee                 *string
+
+	// origin names an instance that Camunda has ended as another Activity, as it does when it cancels a remnant.
+	origin *Activity
+}
+
+// Extras returns them, or the zero value.
+func (r *ActivityInstance) Extras() Extras {
+	if r.extras == nil {
+		return Extras{}
+	}
+	return *r.extras
+}
+
+func (r *ActivityInstance) editExtras() *Extras {
+	r.extras = new(r.Extras())
+	return r.extras
+}
+
+func (r *ActivityInstance) origin() *Activity { return cmp.Or(r.Extras().origin, r.Activity) }
 
 // wholeProcess stands for the activity instance of the process itself.
 var wholeProcess = new(ActivityInstance)
 
 // Key returns the id that clients know the activity instance by.
-func (r *ActivityInstance) Key() string { return qualified(r.origin.ID, r.ID) }
+func (r *ActivityInstance) Key() string { return qualified(r.origin().ID, r.ID) }
 
 // ParentKey returns the key of the enclosing activity instance.
 func (r *ActivityInstance) ParentKey() string { return r.Instance.keyOf(r.parent) }
@@ -54,7 +77,7 @@ func (r *ActivityInstance) edit() *ActivityInstance {
 func (x *Execution) newActivityInstance() *ActivityInstance {
 	e := x.engine()
 	r := e.activities.create(e.nextID())
-	r.Activity, r.origin, r.Instance = x.at, x.at, x.Instance
+	r.Activity, r.Instance = x.at, x.Instance
 	r.StartTime, r.EndTime = e.now, NoTime
 	return r
 }
@@ -76,9 +99,13 @@ func (x *Execution) chronicle(a *Activity) *ActivityInstance {
 	if r == nil || !r.recorded {
 		return nil
 	}
-	r.edit().Activity, r.ExecutionID, r.parent = a, x.ID, x.outerRun()
+	if r.edit(); r.Activity != a {
+		origin := r.origin()
+		r.editExtras().origin, r.Activity = origin, a
+	}
+	r.ExecutionID, r.parent = x.ID, x.outerRun()
 	if x.called != nil {
-		r.CalledInstanceID = x.called.ID
+		r.editExtras().CalledInstanceID = x.called.ID
 	}
 	if thrower := x.parent; thrower != nil && thrower.at != nil && thrower.at.throwsCompensation && x.at != nil {
 		r.parent = x.runAround(x.at)

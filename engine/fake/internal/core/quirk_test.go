@@ -98,7 +98,7 @@ func TestTerminatingAnEndedTokenLeavesNoDeleteReason(t *testing.T) {
 func TestCalledInstanceWritesHistoryAfterItsRootHasEnded(t *testing.T) {
 	r := deployRig(t, callerAndCallee()...)
 	p := r.start(number("a", 1))
-	called := r.Instance(p.Activities()[1].CalledInstanceID)
+	called := r.Instance(p.Activities()[1].Extras().CalledInstanceID)
 	r.ok(r.DeleteInstance(r.clock, p.ID.String(), DeleteOptions{SkipSubprocesses: true}))
 	r.complete("work")
 	r.wantHistory(called, "in work out")

@@ -23,3 +23,10 @@ func (s *slab[T]) renew() {
 	array := slices.Grow([]T(nil), min(max(2*len(s.array), minSlab), maxSlab))
 	s.array, s.used = array[:cap(array)], 0 // all that the allocator rounded up to
 }
+
+// rewind takes back all that was taken since the slab was as before. Left in
+// place, the first of it would keep the rest alive.
+func (s *slab[T]) rewind(before slab[T]) {
+	clear(before.array[before.used:])
+	*s = before
+}

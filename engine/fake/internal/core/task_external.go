@@ -5,7 +5,7 @@ import "github.com/taskrig/taskrig/internal/value"
 // An ExternalTask is work that waits for a worker.
 type ExternalTask struct {
 	record
-	Topic                      string
+	Topic                      *string // never nil
 	WorkerID                   *string
 	LockExpiration, CreateTime Time
 	Retries                    *int
@@ -32,20 +32,29 @@ const (
 	TaskDeleted
 )
 
-// A TaskLogEntry is an external task at the time of an event.
+// A TaskLogEntry is an external task at the time of an event. It never changes.
 type TaskLogEntry struct {
-	record
-	Event                      TaskEvent
-	Time                       Time
-	TaskID, ExecutionID        ID
-	Topic                      string
-	WorkerID                   *string
-	Retries                    *int
-	Priority                   int64
-	ErrorMessage, ErrorDetails *string // of a failure
-	ActivityInstance           *ActivityInstance
+	ID, TaskID, ExecutionID ID
+	Event                   TaskEvent
+	Time                    Time
+	Topic, WorkerID         *string
+	Retries                 *int
+	Priority                int64
+	ActivityInstance        *ActivityInstance
 
+	failure *TaskFailure
 	earlier *TaskLogEntry
+}
+
+// A TaskFailure is what a worker said of a failure.
+type TaskFailure struct{ Message, Details *string }
+
+// Failure returns that of a TaskFailed entry, and else the zero value.
+func (entry *TaskLogEntry) Failure() TaskFailure {
+	if entry.failure == nil {
+		return TaskFailure{}
+	}
+	return *entry.failure
 }
 
 // externalTask is the behaviour of every element with camunda:type="external".
@@ -57,7 +66,7 @@ func (externalTask) execute(x *Execution) {
 	e.store(*topic, nameColumn)
 
 	t := e.externalTasks.create(e.nextID())
-	t.Topic, t.Priority, t.CreateTime, t.LockExpiration = *topic, priority, e.now, NoTime
+	t.Topic, t.Priority, t.CreateTime, t.LockExpiration = topic, priority, e.now, NoTime
 	t.Execution, t.Instance, t.ActivityInstance = x, x.Instance, x.run
 	x.externalTask = t
 	t.log(TaskCreated)
@@ -86,7 +95,8 @@ func (t *ExternalTask) edit() *ExternalTask {
 
 func (t *ExternalTask) log(event TaskEvent) *TaskLogEntry {
 	p := t.Instance.edit()
-	entry := p.engine.taskLog.create(p.engine.nextID())
+	entry := p.engine.taskLog.take()
+	entry.ID = p.engine.nextID()
 	entry.Event, entry.Time, entry.TaskID, entry.ExecutionID = event, p.engine.now, t.ID, t.Execution.ID
 	entry.Topic, entry.WorkerID, entry.Retries, entry.Priority = t.Topic, t.WorkerID, t.Retries, t.Priority
 	entry.ActivityInstance, entry.earlier, p.lastLogEntry = t.ActivityInstance, p.lastLogEntry, entry

@@ -45,7 +45,7 @@ func (e *Engine) Fail(now Time, id string, worker *string, failure Failure) erro
 		}
 		t.LockExpiration = now + Time(failure.RetryTimeout)
 		entry := t.log(TaskFailed)
-		entry.ErrorMessage, entry.ErrorDetails, t.lastFailure = t.ErrorMessage, t.ErrorDetails, entry.ID
+		entry.failure, t.lastFailure = &TaskFailure{t.ErrorMessage, t.ErrorDetails}, entry.ID
 		t.setRetries(failure.Retries)
 	})
 }

@@ -10,7 +10,7 @@ func (t *externalTaskObject) Property(name string) (value.Value, bool) {
 	case "id":
 		return value.OfString(t.ID.String()), true
 	case "topicName":
-		return value.OfString(t.Topic), true
+		return value.OfString(*t.Topic), true
 	case "workerId":
 		return nullableString(t.WorkerID), true
 	case "errorMessage":

@@ -130,7 +130,8 @@ func (t *UserTask) moveTo(x *Execution) {
 
 func (t *UserTask) recordAssignment() {
 	if r := t.Execution.chronicle(t.Activity); r != nil {
-		r.TaskID, r.Assignee = t.ID, t.Assignee
+		extras := r.editExtras()
+		extras.TaskID, extras.Assignee = t.ID, t.Assignee
 	}
 }
 

@@ -51,7 +51,7 @@ var externalTasks = table[externalTask]{
 		{"retries", func(t externalTask) cell { return numberOrNull(t.Retries) }},
 		{"suspended", func(t externalTask) cell { return boolean(t.Instance.Suspended) }},
 		{"workerId", func(t externalTask) cell { return textOrNull(t.WorkerID) }},
-		{"topicName", func(t externalTask) cell { return text(t.Topic) }},
+		{"topicName", func(t externalTask) cell { return text(*t.Topic) }},
 		{"tenantId", func(t externalTask) cell { return nonEmpty(t.Instance.Tenant) }},
 		{"priority", func(t externalTask) cell { return number(t.Priority) }},
 		{"businessKey", func(t externalTask) cell { return textOrNull(t.Instance.BusinessKey) }},
@@ -112,7 +112,7 @@ func topicNames(c *Call) error {
 	topics := map[string]bool{}
 	for task := range c.engine.ExternalTasks() {
 		if q.matches(task) {
-			topics[task.Topic] = true
+			topics[*task.Topic] = true
 		}
 	}
 	return c.answerJSON(appendArray(c.Body, slices.Sorted(maps.Keys(topics)), jackson.AppendString))

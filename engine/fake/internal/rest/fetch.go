@@ -42,7 +42,7 @@ func fetchAndLock(c *Call) error {
 	c.Body = append(c.Body, '[')
 	var deserialized map[*core.Variable]bool
 	for _, task := range tasks {
-		view := c.fetch.viewOf(task.Topic)
+		view := c.fetch.viewOf(*task.Topic)
 		view.deserialized = deserialized
 		if c.Body, err = view.appendTask(separate(c.Body), task); err != nil {
 			return err

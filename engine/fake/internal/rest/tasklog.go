@@ -24,11 +24,11 @@ var taskLog = table[logEntry]{
 		{"timestamp", func(e logEntry) cell { return date(e.Time) }},
 		{"removalTime", func(e logEntry) cell { return removalTime(e.ActivityInstance.Instance, e.ID) }},
 		{"externalTaskId", func(e logEntry) cell { return id(e.TaskID) }},
-		{"topicName", func(e logEntry) cell { return text(e.Topic) }},
+		{"topicName", func(e logEntry) cell { return text(*e.Topic) }},
 		{"workerId", func(e logEntry) cell { return textOrNull(e.WorkerID) }},
 		{"priority", func(e logEntry) cell { return number(e.Priority) }},
 		{"retries", func(e logEntry) cell { return numberOrNull(e.Retries) }},
-		{"errorMessage", func(e logEntry) cell { return textOrNull(e.ErrorMessage) }},
+		{"errorMessage", func(e logEntry) cell { return textOrNull(e.Failure().Message) }},
 		{"activityId", func(e logEntry) cell { return activityID(e.ActivityInstance.Activity) }},
 		{"activityInstanceId", func(e logEntry) cell { return text(e.ActivityInstance.Key()) }},
 		{"executionId", func(e logEntry) cell { return id(e.ExecutionID) }},
@@ -80,5 +80,5 @@ func loggedErrorDetails(c *Call) error {
 	if !ok {
 		return invalid(notFound, "No historic external task log found with id %s: historicExternalTaskLog is null", c.path.id())
 	}
-	return c.answerText(entry.ErrorDetails)
+	return c.answerText(entry.Failure().Details)
 }
