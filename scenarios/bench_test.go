@@ -11,20 +11,6 @@ import (
 	"github.com/taskrig/taskrig/scenarios"
 )
 
-// BenchmarkScenario is a whole scenario: four failures five minutes apart, and an incident.
-func BenchmarkScenario(b *testing.B) {
-	g := NewWithT(b)
-	b.ReportAllocs()
-	for b.Loop() {
-		s := scenarios.New(b, mailModel)
-		s.Worker().Handle("send-mail", returning(errDown))
-		p := writeMail(s)
-		s.Advance(15 * time.Minute)
-		g.Expect(p).To(scenarios.HaveIncident("SendMail"))
-		s.Close()
-	}
-}
-
 func BenchmarkThirtyIdleDays(b *testing.B) {
 	for b.Loop() {
 		s := scenarios.New(b, mailModel)

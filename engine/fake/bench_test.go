@@ -2,11 +2,7 @@ package fake_test
 
 import (
 	"fmt"
-	"io"
-	"net/http"
-	"net/http/httptest"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -40,51 +36,6 @@ func started(b *testing.B, instances int) *rig {
 		r.start("t", fmt.Sprint(i))
 	}
 	return r
-}
-
-// BenchmarkDrain completes tasks over loopback, on 4 connections with 50 tasks a fetch.
-func BenchmarkDrain(b *testing.B) {
-	for _, n := range []int{2_000, 100_000} {
-		b.Run(fmt.Sprint("n=", n), func(b *testing.B) {
-			for b.Loop() {
-				b.StopTimer()
-				server := httptest.NewServer(started(b, n))
-				b.StartTimer()
-				var workers sync.WaitGroup
-				for range 4 {
-					workers.Go(func() { drain(server.URL + "/engine-rest/external-task/") })
-				}
-				workers.Wait()
-				server.Close()
-			}
-			b.ReportMetric(float64(n*b.N)/b.Elapsed().Seconds(), "tasks/s")
-		})
-	}
-}
-
-func drain(url string) {
-	client := &http.Client{Transport: new(http.Transport)}
-	defer client.CloseIdleConnections()
-	post := func(path, body string) string {
-		response, err := client.Post(url+path, "application/json", strings.NewReader(body))
-		if err != nil {
-			panic(err)
-		}
-		defer response.Body.Close()
-		if response.StatusCode/100 != 2 {
-			panic(response.Status)
-		}
-		return string(must(io.ReadAll(response.Body)))
-	}
-	for {
-		tasks := strings.Split(post("fetchAndLock", `{"workerId":"w","maxTasks":50,"topics":[{"topicName":"t","lockDuration":60000}]}`), `"id":"`)[1:]
-		if len(tasks) == 0 {
-			return
-		}
-		for _, task := range tasks {
-			post(task[:strings.IndexByte(task, '"')]+"/complete", `{"workerId":"w"}`)
-		}
-	}
 }
 
 // BenchmarkParkedPolls takes one task from start to completion while other polls wait, each for a topic of its own.

@@ -119,5 +119,5 @@ func CheckInsert(container, item Value) error {
 
 const (
 	maxDepth = 1000 // Jackson's limit too
-	maxNodes = 10_000_000
+	maxNodes = 2_000_000
 )

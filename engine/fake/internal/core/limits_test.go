@@ -28,6 +28,11 @@ func TestLimitsRollBack(t *testing.T) {
 			</c:list></c:outputParameter></c:inputOutput></extensionElements></task>` + path("start a a"),
 			"nests over 1000 deep",
 		},
+		"list that doubles": {
+			`<task id="a"><extensionElements><c:inputOutput><c:outputParameter name="x"><c:list><c:value>${execution.getVariable('x')}</c:value>
+			<c:value>${execution.getVariable('x')}</c:value></c:list></c:outputParameter></c:inputOutput></extensionElements></task>` + path("start a a"),
+			"holds over 2000000 values",
+		},
 		"recursion": {`<callActivity id="again" calledElement="p"/>` + path("start again"), "nested more than 1000 deep"},
 		"recursion in a multi-instance": {
 			`<callActivity id="again" calledElement="p"><multiInstanceLoopCharacteristics><loopCardinality>10000</loopCardinality>
