@@ -2,7 +2,6 @@ package fake_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -76,16 +75,26 @@ func TestAPollThatRestsFindsWhatItsRepeatsWould(t *testing.T) {
 
 // A worker whose answer is lost must not wait for it forever.
 func TestARousedPollTimesOutAsItsRepeatWould(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		r := newRig(t, []string{topicTask}, fake.WakeWhenDue())
-		sent := time.Now()
-		ctx, cancel := idlepoll.WithTimeout(t.Context(), pollTimeout)
-		defer cancel()
-		time.AfterFunc(100*longestPoll+time.Minute, func() { r.start("t", "") })
-		_, answer := r.send(newRequest(ctx, "POST /external-task/fetchAndLock", fetchBody("t", time.Minute, longestPoll, "")))
-		r.contains("the answer", answer, `"topicName":"t"`)
-		<-ctx.Done()
-		r.equal("the end", time.Since(sent), 100*longestPoll+pollTimeout)
-		r.equal("a timeout", errors.Is(context.Cause(ctx), context.DeadlineExceeded), true)
-	})
+	const rest = 100*longestPoll + time.Minute
+	for name, arrange := range map[string]func(*rig){
+		"new task": func(r *rig) { time.AfterFunc(rest, func() { r.start("t", "") }) },
+		"expiry": func(r *rig) {
+			r.start("t", "")
+			r.fetch("t", rest)
+		},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			r := newRig(t, []string{topicTask}, fake.WakeWhenDue())
+			arrange(r)
+			sent := time.Now()
+			ctx, cancel := idlepoll.WithTimeout(t.Context(), pollTimeout)
+			defer cancel()
+			_, answer := r.send(newRequest(ctx, "POST /external-task/fetchAndLock", fetchBody("t", time.Minute, longestPoll, "")))
+			r.contains(name, answer, `"topicName":"t"`)
+			time.Sleep(time.Until(sent.Add(100*longestPoll+pollTimeout)) - time.Millisecond)
+			r.equal(name+", just before the timeout", ctx.Err(), nil)
+			time.Sleep(2 * time.Millisecond)
+			r.equal(name+", just after it", context.Cause(ctx), context.DeadlineExceeded)
+		})
+	}
 }

@@ -181,6 +181,7 @@ func (ps *polls) sweep(engine *core.Engine, now core.Time, report func(error)) {
 	for p := ps.oldest(0); p != nil; p = ps.oldest(p.ticket + 1) {
 		if p.call.Retry(now); !p.call.Waits() {
 			report(p.call.Unsupported)
+			ps.rouse(engine, now)
 			ps.finish(p)
 			ps.watched = slices.DeleteFunc(ps.watched, release)
 		}
