@@ -38,6 +38,8 @@ type fetch struct {
 	wait   time.Duration // of a long poll
 	ahead  bool          // its tasks are meant to wait for a slot
 
+	overlapped bool // another for the same backlog was under way
+
 	sent, received time.Time
 }
 
@@ -65,6 +67,7 @@ func (f *fetch) book(n int) {
 		return
 	case backlog:
 		f.topics[0].load += n
+		f.topics[0].fetches += n / f.limit
 	case probe:
 		l.probing = n > 0
 	case greeting:
@@ -155,6 +158,7 @@ func (f *fetch) learn(tasks []engine.ExternalTask, err error) time.Duration {
 	default:
 		l.roundTrip += (took - l.roundTrip) / 8
 	}
+	f.learnCollision(len(tasks) >= f.limit)
 	f.learnBacklog(tasks)
 	switch {
 	case len(tasks) == 0 && f.kind == longPoll && took < maxIdlePause:

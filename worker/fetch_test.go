@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -174,6 +175,30 @@ func TestFetchingHandlingAndReportingOverlap(t *testing.T) {
 			r.Expect(held.most()).To(BeNumerically("<=", c.maxHeld))
 		})
 	}
+}
+
+// Of fetches that Camunda runs at once, all choose the same tasks and one gets them.
+func TestFetchesThatCollideTakeTurns(t *testing.T) {
+	bubble(t, func(r *rig) {
+		const tasks = 1000
+		var underWay, reports, inVain atomic.Int32
+		r.startMany(tasks, "work")
+		r.tamperWith("complete", -1, func(q request, pass answer) (*http.Response, error) {
+			return latency(time.Duration(5+reports.Add(1)%20)*time.Millisecond)(q, pass)
+		})
+		r.tamperWith("fetchAndLock", -1, func(q request, pass answer) (*http.Response, error) {
+			defer underWay.Add(-1)
+			if underWay.Add(1) > 1 {
+				inVain.Add(1)
+				pass = func() (*http.Response, error) { return answerWith(http.StatusOK, "[]")(q, nil) }
+			}
+			return latency(20*time.Millisecond)(q, pass)
+		})
+		r.work(succeed, worker.Concurrency(8))
+		r.advance(2 * time.Second)
+		r.expectCompletedAfter(tasks)
+		r.Expect(inVain.Load()).To(BeNumerically("<", 15))
+	})
 }
 
 const nearRoundTrip = 200 * time.Microsecond

@@ -35,10 +35,11 @@ type lane struct {
 	held    int // deliveries in any stage
 	asked   int // tasks that fetches under way may bring, long polls aside
 
-	probing   bool
-	nextProbe time.Time
-	roundTrip time.Duration
-	pollWait  pollWait
+	probing    bool
+	nextProbe  time.Time
+	turnsUntil time.Time // see turnTaking
+	roundTrip  time.Duration
+	pollWait   pollWait
 
 	answered bool  // the last fetch was
 	err      error // of the last fetch
@@ -90,6 +91,8 @@ func (l *lane) nextFetch() *fetch {
 		return l.fetchAll() // for the spare slot, if that is free
 	case l.asked > 0 && n < l.slots/4: // let small batches grow
 		return nil
+	case l.takesTurns() && (busy.fetches > 0 || ahead > 0 && l.unheld() < l.slots):
+		return nil
 	}
 	if !l.probing && len(l.busy) < len(l.topics) && !time.Now().Before(l.nextProbe) {
 		if others := l.topicsThat(func(sub *subscription) bool { return !sub.busy && sub.poll == nil }); len(others) > 0 {
@@ -98,7 +101,7 @@ func (l *lane) nextFetch() *fetch {
 	}
 	l.setBusy(busy, false) // to the end of the line
 	l.setBusy(busy, true)
-	return &fetch{lane: l, kind: backlog, topics: []*subscription{busy}, limit: n, ahead: ahead > 0}
+	return &fetch{lane: l, kind: backlog, topics: []*subscription{busy}, limit: n, ahead: ahead > 0, overlapped: busy.fetches > 0}
 }
 
 // fetchAll asks for every topic that may have a slot. Until the engine has
@@ -135,12 +138,14 @@ func (l *lane) sparesASlot(asking *subscription) bool {
 
 // room is how many more tasks to ask for, if ahead of them may wait for a slot.
 func (l *lane) room(ahead int) int {
-	unheld := holdFactor*l.slots - l.held - l.asked
+	unheld := l.unheld()
 	if unheld < l.slots && l.near() {
 		return 0 // until there is room for a whole batch
 	}
 	return min(l.slots+ahead-l.running-len(l.queue)-l.asked, unheld)
 }
+
+func (l *lane) unheld() int { return holdFactor*l.slots - l.held - l.asked }
 
 // near reports that there is no latency to hide. More requests under way, or
 // smaller batches, then only cost processor time.

@@ -15,10 +15,12 @@ type subscription struct {
 	lane *lane
 	poll *fetch // the latest long poll that asks for it
 
-	busy  bool      // it is thought to have more tasks
-	dueAt time.Time // when one of the worker's own retries last fell due
+	busy    bool      // it is thought to have more tasks
+	dueAt   time.Time // when one of the worker's own retries last fell due
+	shortAt time.Time // see learnCollision
 
 	load      int // tasks asked for, waiting or running
+	fetches   int // of its backlog, under way
 	abandoned int
 
 	handlerTime time.Duration
