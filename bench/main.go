@@ -36,6 +36,7 @@ var comparisons = []comparison{
 	{"core", (*bench).core},
 	{"serve", (*bench).serve},
 	{"worker", (*bench).worker},
+	{"real", (*bench).realWorker},
 	{"loop", (*bench).loop},
 }
 
@@ -47,7 +48,7 @@ func main() {
 }
 
 func run() error {
-	only := flag.String("only", "scenario,core,serve,worker,loop", "the comparisons to make")
+	only := flag.String("only", "scenario,core,serve,worker,real,loop", "the comparisons to make")
 	camunda := flag.String("camunda", "", "the REST API of a real engine that serves nothing else; the default starts a container")
 	flag.Parse()
 	var chosen []comparison

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,10 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/testcontainers/testcontainers-go"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/taskrig/taskrig/e2e"
 	"github.com/taskrig/taskrig/engine"
 )
 
@@ -65,24 +62,12 @@ func (b *bench) drainServe(binary string, n int) (float64, error) {
 	return drainRate(ctx, client, n)
 }
 
-func (b *bench) drainCamunda(n int) (float64, error) {
-	url := b.camunda
-	if url == "" {
-		img, err := e2e.ChosenImage()
-		if err != nil {
-			return 0, err
-		}
-		container, err := e2e.Run(b.ctx, cmp.Or(img, e2e.CamundaImage))
-		defer testcontainers.TerminateContainer(container) //nolint:errcheck // the figures stand regardless
-		if err != nil {
-			return 0, err
-		}
-		if url, err = container.URL(b.ctx); err != nil {
-			return 0, err
-		}
-	}
-	// The first rounds only warm the JVM.
-	return best(slices.Max, func() (float64, error) { return drainRate(b.ctx, engine.NewClient(url), n) })
+func (b *bench) drainCamunda(n int) (rate float64, err error) {
+	err = b.onCamunda(func(url string) (err error) { // the first rounds only warm the JVM
+		rate, err = best(slices.Max, func() (float64, error) { return drainRate(b.ctx, engine.NewClient(url), n) })
+		return err
+	})
+	return rate, err
 }
 
 // drainRate times fetching 50 tasks and completing each, on every connection, until n are done.

@@ -42,11 +42,7 @@ func (t *throughput) keepBetter(other throughput, err error) error {
 
 // worker compares our worker, on its defaults, with citilinkru's.
 func (b *bench) worker() error {
-	ourBinary, err := b.build("workers/taskrig", "build")
-	if err != nil {
-		return err
-	}
-	peerBinary, err := b.build("workers/citilinkru", "build")
+	ourBinary, peerBinary, err := b.buildWorkers()
 	if err != nil {
 		return err
 	}
@@ -60,6 +56,14 @@ func (b *bench) worker() error {
 		printRow(fmt.Sprintf("Worker, handlers of %v, round trip %v", l.handler, l.roundTrip), ours.String(), "citilinkru: "+peer.String(), ours.rate/peer.rate)
 	}
 	return nil
+}
+
+func (b *bench) buildWorkers() (ours, peer string, err error) {
+	if ours, err = b.build("workers/taskrig", "build"); err != nil {
+		return "", "", err
+	}
+	peer, err = b.build("workers/citilinkru", "build")
+	return ours, peer, err
 }
 
 // work times a worker's process from its first request to its last completion.
