@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"os/exec"
 	"slices"
 	"time"
@@ -66,6 +67,7 @@ func (b *bench) workOnCamunda(url, binary string) (float64, error) {
 		return 0, err
 	}
 	process, start := exec.CommandContext(ctx, binary, url), time.Now()
+	process.Stderr = os.Stderr
 	if err := process.Start(); err != nil {
 		return 0, err
 	}

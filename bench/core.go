@@ -33,11 +33,12 @@ func (b *bench) core() error {
 		return b.printed("instances/s", ".", peerBinary, append([]string{fmt.Sprint("-n=", n)}, args...)...)
 	}
 	for _, n := range []int{1000, 10_000} {
-		rates, err := inTurns(slices.Max, ours(n), peer(n, "one-task.bpmn"), peer(n, "-one-call", "one-task.bpmn"), peer(n, "-one-call", handNamed))
+		rates, err := inTurns(slices.Max, ours(n), peer(n, "one-task.bpmn"), peer(n, "-one-call", "one-task.bpmn"),
+			peer(n, handNamed), peer(n, "-one-call", handNamed))
 		if err != nil {
 			return err
 		}
-		for i, way := range []string{"", ", in one call", ", in one call, flows named by hand"} {
+		for i, way := range []string{"", ", in one call", ", flows named by hand", ", flows named by hand, in one call"} {
 			printRates(fmt.Sprintf("The core, %d instances", n), rates[0], "lib-bpmn-engine"+way, rates[i+1])
 		}
 	}

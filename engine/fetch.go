@@ -68,7 +68,7 @@ func (c *Client) FetchAndLock(ctx context.Context, fetch Fetch) ([]ExternalTask,
 		return nil, err
 	}
 	defer response.Body.Close()
-	if decoded, ok := response.Body.(interface{ FetchedTasks() []ExternalTask }); ok { // by a scenario's timeline
+	if decoded, ok := response.Body.(interface{ FetchedTasks() []ExternalTask }); ok { // on its way, in a scenario
 		return decoded.FetchedTasks(), nil
 	}
 	return decodeSized(r, response, func(answer []byte) []ExternalTask {

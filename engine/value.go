@@ -35,7 +35,7 @@ type Value struct {
 	Raw  json.RawMessage `json:"value"`
 	Info ValueInfo       `json:"valueInfo,omitzero"`
 
-	_ byte // past 128 bytes, a map stores it apart, and does not set aside room for eight
+	_ byte // Padding. Go's maps set aside room for eight values, unless those are over 128 bytes.
 }
 
 // ValueInfo describes an Object or a File.

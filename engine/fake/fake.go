@@ -118,11 +118,11 @@ func (e *Engine) run(call *rest.Call) (parked *poll) {
 	if now >= e.alarmAt { // the timer is about to fire: what is due goes first, whichever goroutine wins
 		e.settle(now)
 	}
+	e.polls.lastRequest = now
 	call.Run(e.core, now)
 	e.unsupported(call.Unsupported)
 	if call.Waits() {
-		parked = e.polls.park(call, now)
-		parked.timeout, parked.commits = call.IdleTimeout(), e.core.Commits()
+		parked = e.polls.park(call, e.core, now)
 	}
 	e.settle(now)
 	return parked

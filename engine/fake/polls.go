@@ -23,9 +23,9 @@ type poll struct {
 	done     chan struct{}
 
 	// See idle.go.
-	timeout      *idlepoll.Timeout
-	commits      uint64 // of the engine, when it came
-	restingSince core.Time
+	timeout       *idlepoll.Timeout
+	commitsAtPark uint64
+	restingSince  core.Time
 }
 
 // topic holds the polls for one topic name, oldest first.
@@ -50,9 +50,10 @@ type polls struct {
 	changed bool      // since the last serve
 	taskDue core.Time // no task of another topic becomes ready before this
 
-	stirred   bool // a sweep is owed
-	lastSweep core.Time
-	signals   uint64 // the engine's count of Camunda's wake-ups, when last seen
+	stirred     bool // a sweep is owed
+	lastSweep   core.Time
+	lastRequest core.Time
+	signals     uint64 // the engine's count of Camunda's wake-ups, when last seen
 }
 
 func byTicket(p *poll, ticket int) int { return cmp.Compare(p.ticket, ticket) }
@@ -61,7 +62,7 @@ func byDeadline(a, b *poll) int {
 	return cmp.Or(cmp.Compare(a.deadline, b.deadline), cmp.Compare(a.ticket, b.ticket))
 }
 
-func (ps *polls) park(call *rest.Call, now core.Time) *poll {
+func (ps *polls) park(call *rest.Call, engine *core.Engine, now core.Time) *poll {
 	if len(ps.byDeadline) == 0 {
 		ps.taskDue = never
 	}
@@ -70,6 +71,7 @@ func (ps *polls) park(call *rest.Call, now core.Time) *poll {
 	p := &poll{
 		call: call, topics: make([]*topic, 0, len(call.Topics())),
 		ticket: ps.tickets, deadline: now + call.Timeout(), done: make(chan struct{}),
+		timeout: call.IdleTimeout(), commitsAtPark: engine.Commits(),
 	}
 	for _, wanted := range call.Topics() {
 		t := ps.topics[wanted.Name]
@@ -181,7 +183,7 @@ func (ps *polls) sweep(engine *core.Engine, now core.Time, report func(error)) {
 	for p := ps.oldest(0); p != nil; p = ps.oldest(p.ticket + 1) {
 		if p.call.Retry(now); !p.call.Waits() {
 			report(p.call.Unsupported)
-			ps.rouse(engine, now)
+			ps.rouse(engine, now) // if p rests, its timeout must run again before it goes
 			ps.finish(p)
 			ps.watched = slices.DeleteFunc(ps.watched, release)
 		}

@@ -95,7 +95,8 @@ func (l *Log) delivered(fetched *wire.Task) {
 	if (task.State == Locked || task.State == Unlocked) && !task.excused && !bystander {
 		task.Lapses++
 	}
-	task.State, task.lockedUntil, task.Lock = Locked, fetched.LockedUntil, time.Until(fetched.LockedUntil)
+	until := fetched.LockedUntil.Time.Time
+	task.State, task.lockedUntil, task.Lock = Locked, until, time.Until(until)
 	task.Deliveries, task.lastDelivery = task.Deliveries+1, time.Now()
 	task.struck, task.batchLosses = false, l.batchLosses
 	task.excused, task.Refusal, task.blame = false, "", nil

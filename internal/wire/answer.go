@@ -5,11 +5,8 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json"
-
-	"github.com/taskrig/taskrig/engine"
 )
 
 // An Answer is a response on its way to the worker.
@@ -21,40 +18,6 @@ type Answer struct {
 
 // OK tells whether the engine did as it was asked.
 func (a *Answer) OK() bool { return a.Response.StatusCode < http.StatusMultipleChoices }
-
-// A Task is what matters here of an external task that a fetch delivers.
-type Task struct {
-	ID, Topic, Element, ExecutionID, InstanceID, DefinitionID, Process, WorkerID string
-
-	LockedUntil time.Time
-}
-
-// fetched is the body of a fetch's answer. It spares our own client a second decoding.
-type fetched struct {
-	body
-	tasks []engine.ExternalTask
-}
-
-// FetchedTasks returns the tasks in the body, which are then the caller's.
-func (f *fetched) FetchedTasks() []engine.ExternalTask { return f.tasks }
-
-func (a *Answer) readTasks(content []byte) error {
-	f := new(fetched)
-	f.Reset(content)
-	if err := json.Unmarshal(content, &f.tasks, lenient); err != nil {
-		return fmt.Errorf("reading the fetched tasks: %w", err)
-	}
-	a.Response.Body, a.Tasks = f, make([]Task, len(f.tasks))
-	for i := range f.tasks {
-		t := &f.tasks[i]
-		a.Tasks[i] = Task{
-			ID: t.ID, Topic: t.TopicName, Element: t.ActivityID, ExecutionID: t.ExecutionID, InstanceID: t.ProcessInstanceID,
-			DefinitionID: t.ProcessDefinitionID, Process: t.ProcessDefinitionKey, WorkerID: t.WorkerID,
-			LockedUntil: t.LockExpirationTime.Time,
-		}
-	}
-	return nil
-}
 
 // Engine is the last Sender of a chain.
 type Engine struct{ http.RoundTripper }
@@ -73,13 +36,13 @@ func (e Engine) Send(call *Call) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
+	resp.Body = newBody(content)
 	if answer.OK() {
-		if err := answer.readTasks(content); err != nil {
-			return nil, err
+		if err := answer.readTasks(call, content); err != nil {
+			return nil, fmt.Errorf("reading the fetched tasks: %w", err)
 		}
 		return answer, nil
 	}
-	resp.Body = newBody(content)
 	var refusal struct {
 		Message string `json:"message"`
 	}
