@@ -40,7 +40,7 @@ type delivery struct {
 
 	// Guarded by the session's mutex.
 	stage  stage
-	pacing bool      // see lane.pacing
+	pacing bool      // see thrift
 	again  *delivery // the same task, fetched once more meanwhile
 }
 

@@ -58,21 +58,26 @@ func (f *fetch) book(n int) {
 	switch f.kind {
 	case longPoll:
 		for _, sub := range f.topics {
-			if n > 0 {
-				sub.poll = f
-			} else if sub.poll == f {
-				sub.poll = nil
-			}
+			f.note(&sub.poll, n > 0)
 		}
 		return
 	case backlog:
 		f.topics[0].load += n
-		f.topics[0].fetches += n / f.limit
+		f.note(&f.topics[0].fetch, n > 0)
 	case probe:
 		l.probing = n > 0
 	case greeting:
 	}
 	l.asked += n
+}
+
+// note keeps f in latest while it is under way, unless a later one takes its place.
+func (f *fetch) note(latest **fetch, underWay bool) {
+	if underWay {
+		*latest = f
+	} else if *latest == f {
+		*latest = nil
+	}
 }
 
 func (f *fetch) run() {
@@ -158,7 +163,7 @@ func (f *fetch) learn(tasks []engine.ExternalTask, err error) time.Duration {
 	default:
 		l.roundTrip += (took - l.roundTrip) / 8
 	}
-	f.learnCollision(len(tasks) >= f.limit)
+	f.learnCollision(tasks)
 	f.learnBacklog(tasks)
 	switch {
 	case len(tasks) == 0 && f.kind == longPoll && took < maxIdlePause:

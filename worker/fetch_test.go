@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -175,69 +174,6 @@ func TestFetchingHandlingAndReportingOverlap(t *testing.T) {
 			r.Expect(held.most()).To(BeNumerically("<=", c.maxHeld))
 		})
 	}
-}
-
-// Of fetches that Camunda runs at once, all choose the same tasks and one gets them.
-func TestFetchesThatCollideTakeTurns(t *testing.T) {
-	bubble(t, func(r *rig) {
-		const tasks = 1000
-		var underWay, reports, inVain atomic.Int32
-		r.startMany(tasks, "work")
-		r.tamperWith("complete", -1, func(q request, pass answer) (*http.Response, error) {
-			return latency(time.Duration(5+reports.Add(1)%20)*time.Millisecond)(q, pass)
-		})
-		r.tamperWith("fetchAndLock", -1, func(q request, pass answer) (*http.Response, error) {
-			defer underWay.Add(-1)
-			if underWay.Add(1) > 1 {
-				inVain.Add(1)
-				pass = func() (*http.Response, error) { return answerWith(http.StatusOK, "[]")(q, nil) }
-			}
-			return latency(20*time.Millisecond)(q, pass)
-		})
-		r.work(succeed, worker.Concurrency(8))
-		r.advance(2 * time.Second)
-		r.expectCompletedAfter(tasks)
-		r.Expect(inVain.Load()).To(BeNumerically("<", 15))
-	})
-}
-
-const nearRoundTrip = 200 * time.Microsecond
-
-func TestANearEngineGetsWholeBatchesAndOneReportForEachSlot(t *testing.T) {
-	bubble(t, func(r *rig) {
-		const tasks, concurrency = 400, 8
-		var reporting gauge
-		r.startMany(tasks, "work")
-		r.tamperWith("", -1, latency(nearRoundTrip))
-		r.tamperWith("complete", concurrency, latency(nearRoundTrip/2)) // which shows that it is near
-		r.work(succeed, worker.Concurrency(concurrency))
-		r.advance(5 * nearRoundTrip)
-		r.tamperWith("complete", -1, func(q request, pass answer) (*http.Response, error) {
-			reporting.add(1)
-			defer reporting.add(-1)
-			return latency(nearRoundTrip)(q, pass)
-		})
-		r.advance(time.Second)
-		r.expectCompletedAfter(tasks)
-		r.Expect(reporting.most()).To(Equal(concurrency))
-		r.Expect(len(r.sent("fetchAndLock"))).To(BeNumerically("<=", tasks/concurrency+3))
-	})
-}
-
-func TestReportsThatANearEngineLosesHoldUpNoHandler(t *testing.T) {
-	bubble(t, func(r *rig) {
-		r.startMany(100, "work")
-		r.tamperWith("", -1, latency(nearRoundTrip))
-		w, _ := r.work(succeed, worker.Concurrency(4))
-		r.advance(5 * nearRoundTrip)
-		r.Expect(w.Health().Waiting).NotTo(BeZero())
-		r.tamperWith("complete", -1, loseRequest)
-		r.advance(10 * time.Millisecond)
-		r.Expect(w.Health()).To(And(HaveField("Waiting", 0), HaveField("Reporting", BeNumerically(">", 4))))
-		r.mend()
-		r.advance(time.Minute)
-		r.expectCompletedAfter(100)
-	})
 }
 
 func TestNothingWaitsForASlowHandler(t *testing.T) {

@@ -2,9 +2,9 @@ package worker
 
 import "time"
 
-// A delivery that waits, for a slot or for its handler, has no goroutine to
-// spare. Its alarm gives it one when something falls due, which is seldom.
-// Whoever stops the alarm before that has the delivery.
+// No goroutine watches a delivery while it waits for a slot or runs its handler.
+// Its alarm starts one when something falls due, which is seldom. Whoever stops
+// the alarm before that has the delivery.
 
 // stackLead is how long before its timeout a handler's stack is taken. At the
 // timeout itself, one that heeds its context would be gone.
@@ -27,8 +27,9 @@ func (d *delivery) rouse() {
 
 // watchCall sets the alarm for when the call first needs a keeper.
 func (d *delivery) watchCall() {
-	d.calling.Store(true)
-	d.alarm.Reset(until(earliest(d.lock.renewAt, d.stackTime())))
+	due := earliest(d.lock.renewAt, d.stackTime())
+	d.calling.Store(true) // which publishes d to a keeper
+	d.alarm.Reset(until(due))
 	if d.session.stopping() { // the drain may have passed it by
 		d.rouse()
 	}

@@ -10,9 +10,6 @@ const (
 	// asked for, from the fetch to the end of the report.
 	holdFactor = 4
 
-	// An engine is near while some of its answers come within quickAnswer.
-	quickAnswer = time.Millisecond
-
 	// With fewer slots, a spare one would cost too large a share.
 	minSlotsToSpare = 4
 
@@ -31,15 +28,14 @@ type lane struct {
 
 	queue   []*delivery // those that wait for a slot
 	running int
-	pacing  int // reports to a near engine that a waiting task waits for, as for a slot
 	held    int // deliveries in any stage
 	asked   int // tasks that fetches under way may bring, long polls aside
 
-	probing    bool
-	nextProbe  time.Time
-	turnsUntil time.Time // see turnTaking
-	roundTrip  time.Duration
-	pollWait   pollWait
+	probing   bool
+	nextProbe time.Time
+	roundTrip time.Duration
+	pollWait  pollWait
+	thrift
 
 	answered bool  // the last fetch was
 	err      error // of the last fetch
@@ -67,6 +63,9 @@ func (l *lane) advance() {
 		l.queue[0], l.queue = nil, l.queue[1:]
 		next.start()
 	}
+	if l.running < l.slots && len(l.queue) > 0 {
+		l.boundWait()
+	}
 	for !l.paused {
 		f := l.nextFetch()
 		if f == nil {
@@ -91,17 +90,20 @@ func (l *lane) nextFetch() *fetch {
 		return l.fetchAll() // for the spare slot, if that is free
 	case l.asked > 0 && n < l.slots/4: // let small batches grow
 		return nil
-	case l.takesTurns() && (busy.fetches > 0 || ahead > 0 && l.unheld() < l.slots):
-		return nil
 	}
 	if !l.probing && len(l.busy) < len(l.topics) && !time.Now().Before(l.nextProbe) {
 		if others := l.topicsThat(func(sub *subscription) bool { return !sub.busy && sub.poll == nil }); len(others) > 0 {
 			return &fetch{lane: l, kind: probe, topics: others, limit: 1, ahead: ahead > 0}
 		}
 	}
+	if l.holdsBack(busy, ahead) {
+		l.boundWait()
+		return nil
+	}
+	l.fetched, l.impatient = true, false
 	l.setBusy(busy, false) // to the end of the line
 	l.setBusy(busy, true)
-	return &fetch{lane: l, kind: backlog, topics: []*subscription{busy}, limit: n, ahead: ahead > 0, overlapped: busy.fetches > 0}
+	return &fetch{lane: l, kind: backlog, topics: []*subscription{busy}, limit: n, ahead: ahead > 0, overlapped: busy.fetch != nil}
 }
 
 // fetchAll asks for every topic that may have a slot. Until the engine has
@@ -138,20 +140,10 @@ func (l *lane) sparesASlot(asking *subscription) bool {
 
 // room is how many more tasks to ask for, if ahead of them may wait for a slot.
 func (l *lane) room(ahead int) int {
-	unheld := l.unheld()
-	if unheld < l.slots && l.near() {
-		return 0 // until there is room for a whole batch
-	}
-	return min(l.slots+ahead-l.running-len(l.queue)-l.asked, unheld)
+	return min(l.slots+ahead-l.running-len(l.queue)-l.asked, l.unheld())
 }
 
 func (l *lane) unheld() int { return holdFactor*l.slots - l.held - l.asked }
-
-// near reports that there is no latency to hide. More requests under way, or
-// smaller batches, then only cost processor time.
-func (l *lane) near() bool {
-	return time.Since(time.Unix(0, l.session.lastQuickAnswer.Load())) < time.Second
-}
 
 func (l *lane) leastServed() *subscription {
 	var least *subscription

@@ -214,7 +214,7 @@ func TestATimeoutShowsWhereAHeedfulHandlerWaited(t *testing.T) {
 		r.advance(time.Minute)
 		message, details := r.incident()
 		r.Expect(message).To(Equal("the handler timed out after 1s"))
-		r.Expect(details).To(ContainSubstring("taking"))
+		r.Expect(details).To(And(ContainSubstring("taking"), Not(ContainSubstring("crew"))))
 		r.Expect(causes).To(HaveExactElements(context.DeadlineExceeded, worker.ErrTimeout, context.DeadlineExceeded, worker.ErrTimeout))
 	})
 }

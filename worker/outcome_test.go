@@ -82,6 +82,9 @@ func TestEveryKindOfErrorIsReported(t *testing.T) {
 			message, details := r.incident()
 			r.Expect(message).To(And(ContainSubstring(c.message), Not(ContainSubstring("\n"))), name)
 			r.Expect(details).To(ContainSubstring(c.details), name)
+			if name == "panic" {
+				r.Expect(details).NotTo(ContainSubstring("crew"))
+			}
 			r.Expect(len(message) <= 666 && len(details) <= 64<<10 && utf8.ValidString(details)).To(BeTrue(), name)
 		})
 	}

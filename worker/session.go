@@ -115,6 +115,11 @@ func (s *session) drain() {
 	for _, d := range s.inHand {
 		d.rouse()
 	}
+	for _, l := range s.lanes {
+		if l.patience != nil {
+			l.patience.Stop()
+		}
+	}
 	for _, timer := range s.retries {
 		timer.Stop()
 	}

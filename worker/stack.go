@@ -36,8 +36,8 @@ func (l callLabel) stacks() string {
 	for record := range strings.SplitSeq(profile.String(), "\n\n") {
 		switch {
 		case !strings.Contains(record, mark):
-		case strings.Contains(record, "callLabel.do"):
-			own = "handler:\n" + framesOf(record)
+		case strings.Contains(record, handlerBase):
+			own = "handler:\n" + aboveWorker(framesOf(record))
 		case len(started) < maxDetails:
 			started += "\nstarted by the handler:\n" + framesOf(record)
 		}
@@ -67,5 +67,14 @@ func panicStack() string {
 		frame, more = frames.Next()
 		fmt.Fprintf(&stack, "%s\n\t%s:%d\n", frame.Function, frame.File, frame.Line)
 	}
-	return stack.String()
+	return aboveWorker(stack.String())
+}
+
+// handlerBase is the function from which a handler's frames rise.
+const handlerBase = "callLabel.do"
+
+// aboveWorker cuts off the frames that led to the handler.
+func aboveWorker(stack string) string {
+	above, _, _ := strings.Cut(stack, handlerBase)
+	return above[:strings.LastIndexByte(above, '\n')+1]
 }

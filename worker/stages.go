@@ -108,25 +108,6 @@ func (d *delivery) leaveSlot() {
 	d.lane.advance()
 }
 
-func (d *delivery) setPacing(pacing bool) {
-	switch {
-	case pacing == d.pacing:
-	case pacing:
-		d.lane.pacing++
-	default:
-		d.lane.pacing--
-	}
-	d.pacing = pacing
-}
-
-// stopPacing keeps a report that has to be repeated from holding up others.
-func (d *delivery) stopPacing() {
-	d.session.mu.Lock()
-	defer d.session.mu.Unlock()
-	d.setPacing(false)
-	d.lane.advance()
-}
-
 // stepAside frees what a delivery holds while its instance is suspended.
 func (d *delivery) stepAside() {
 	d.session.mu.Lock()

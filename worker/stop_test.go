@@ -9,6 +9,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/taskrig/taskrig/engine"
+	"github.com/taskrig/taskrig/engine/fake"
 	"github.com/taskrig/taskrig/worker"
 )
 
@@ -121,4 +122,29 @@ func TestAStopDoesNotWaitForASilentEngine(t *testing.T) {
 		_, stop := r.work(succeed)
 		r.Expect(stop()).To(Equal(time.Second))
 	})
+}
+
+// This is for -race, which on a virtual clock would see an order that it does not see here.
+func TestAStopHandsARunningTaskToItsKeeper(t *testing.T) {
+	g, backend := NewWithT(t), fake.New()
+	defer backend.Close()
+	operator := clientOn(backend)
+	must(operator.Deploy(t.Context(), models()))
+	must(operator.Start(t.Context(), engine.Start{Key: "plain"}))
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	w := worker.New(operator, worker.LockDuration(300*time.Millisecond))
+	w.Handle("work", func(context.Context, *worker.Task) error {
+		time.Sleep(200 * time.Millisecond) // past a renewal
+		return nil
+	})
+	go func() {
+		for w.Health().Running == 0 {
+			time.Sleep(time.Millisecond)
+		}
+		time.Sleep(30 * time.Millisecond)
+		stop()
+	}()
+	g.Expect(w.Run(ctx)).To(Succeed())
+	g.Expect(operator.ExternalTasks(t.Context(), engine.Filter{})).To(BeEmpty())
 }

@@ -12,15 +12,15 @@ const (
 // A subscription is a topic within a session, whose mutex guards it.
 type subscription struct {
 	*topic
-	lane *lane
-	poll *fetch // the latest long poll that asks for it
+	lane  *lane
+	poll  *fetch // the latest long poll that asks for it
+	fetch *fetch // the latest for its backlog, while that is under way
 
 	busy    bool      // it is thought to have more tasks
 	dueAt   time.Time // when one of the worker's own retries last fell due
 	shortAt time.Time // see learnCollision
 
 	load      int // tasks asked for, waiting or running
-	fetches   int // of its backlog, under way
 	abandoned int
 
 	handlerTime time.Duration

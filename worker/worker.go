@@ -13,7 +13,8 @@ import (
 )
 
 // A Handler does the work of one task. Its context ends when that work has
-// become pointless; [context.Cause] tells why.
+// become pointless; [context.Cause] tells why. Its goroutine is used again, as
+// in an HTTP server, so it must not return with its thread locked.
 type Handler func(ctx context.Context, task *Task) error
 
 // A Middleware wraps every handler of a worker.
