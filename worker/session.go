@@ -72,7 +72,6 @@ func newSession(ctx context.Context, w *Worker) *session {
 	s.handling, s.cancelHandlers = context.WithCancelCause(s.alive)
 	s.awaiting, s.abandonHandlers = context.WithCancel(s.alive)
 	s.handlerDeadlines.parent, s.handlerDeadlines.cause, s.requestDeadlines.parent = s.handling, ErrTimeout, s.alive
-	s.crew.work, s.crew.dismiss = make(chan func()), s.fetching.Done()
 	return s
 }
 
@@ -125,6 +124,7 @@ func (s *session) drain() {
 	}
 	s.mu.Unlock()
 
+	s.crew.dismiss()
 	limit := until(time.Now().Add(s.config.drainTimeout))
 	defer time.AfterFunc(limit, func() { s.cancelHandlers(ErrShutdown) }).Stop()
 	defer time.AfterFunc(limit+handlerGrace, s.abandonHandlers).Stop()

@@ -63,7 +63,7 @@ func (l *lane) boundWait() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		for _, d := range s.inHand {
-			if d.lane == l {
+			if d.lane == l && d.pacing && time.Since(d.began) >= l.soon()/2 {
 				d.setPacing(false)
 			}
 		}
