@@ -82,7 +82,7 @@ func TestStuckReportsThatLeaveNoRoomForAWholeBatchStopNoFetching(t *testing.T) {
 				return nil
 			}, worker.Concurrency(slots))
 			r.advance(20 * time.Second)
-			r.Expect(len(r.tasks())).To(Equal(stuck), "near: %t", near)
+			r.Expect(r.tasks()).To(HaveLen(stuck), "near: %t", near)
 		})
 	}
 }
