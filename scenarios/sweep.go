@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -53,8 +52,6 @@ func Sweep(t T, body func(s *Scenario), options ...Option) []Case {
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	// A case leaves next to nothing behind, so without this weight the collector would run every few cases.
-	defer runtime.KeepAlive(make([]byte, min(len(probes)<<14, 32<<20)))
 	cases := make([]Case, 0, len(probes))
 	for _, p := range probes {
 		if cases = append(cases, w.try(p, len(probes) == 1)); w.stalled {
