@@ -35,23 +35,18 @@ func ParseID(text string) ID {
 		return 0
 	}
 	var id ID
-	var seen byte
 	for _, digit := range []byte(digits) {
-		id, seen = id<<4|ID(hexValues[digit]&15), seen|hexValues[digit]
-	}
-	if seen > 15 {
-		return 0
+		switch {
+		case '0' <= digit && digit <= '9':
+			id = id<<4 | ID(digit-'0')
+		case 'a' <= digit && digit <= 'f':
+			id = id<<4 | ID(digit-'a'+10)
+		default:
+			return 0
+		}
 	}
 	return id
 }
-
-// hexValues holds the values of the digits of an id, and more than 15 for any other byte.
-var hexValues = func() (values [256]byte) {
-	for c := range values {
-		values[c] = byte(strings.IndexByte("0123456789abcdef", byte(c)))
-	}
-	return values
-}()
 
 // qualified puts a prefix before an id, unless the result would overflow Camunda's id column.
 func qualified(prefix string, id ID) string {
