@@ -48,13 +48,3 @@ func (ps *polls) reschedule(p *poll, deadline core.Time) {
 	p.deadline = deadline
 	ps.schedule(p)
 }
-
-func (ps *polls) schedule(p *poll) {
-	i, _ := slices.BinarySearchFunc(ps.byDeadline, p, byDeadline)
-	ps.byDeadline = slices.Insert(ps.byDeadline, i, p)
-}
-
-func (ps *polls) unschedule(p *poll) {
-	i, _ := slices.BinarySearchFunc(ps.byDeadline, p, byDeadline)
-	ps.byDeadline = slices.Delete(ps.byDeadline, i, i+1)
-}

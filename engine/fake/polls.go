@@ -89,6 +89,16 @@ func (ps *polls) park(call *rest.Call, engine *core.Engine, now core.Time) *poll
 	return p
 }
 
+func (ps *polls) schedule(p *poll) {
+	i, _ := slices.BinarySearchFunc(ps.byDeadline, p, byDeadline)
+	ps.byDeadline = slices.Insert(ps.byDeadline, i, p)
+}
+
+func (ps *polls) unschedule(p *poll) {
+	i, _ := slices.BinarySearchFunc(ps.byDeadline, p, byDeadline)
+	ps.byDeadline = slices.Delete(ps.byDeadline, i, i+1)
+}
+
 // prune forgets unused topics now and then. At once would be wasteful: a worker soon polls them again.
 func (ps *polls) prune() {
 	if ps.topics == nil {
