@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/taskrig/taskrig/internal/faults"
+	"github.com/taskrig/taskrig/internal/goroutine"
 	"github.com/taskrig/taskrig/internal/wire"
 )
 
@@ -41,15 +42,7 @@ func Sleep(ctx context.Context, d time.Duration) error {
 }
 
 func sleep(ctx, scenario context.Context, d time.Duration) error {
-	if d > 0 { // a timer that is due at once is not safe: go.dev/issue/78156
-		timer := time.NewTimer(d)
-		defer timer.Stop()
-		select {
-		case <-timer.C:
-		case <-ctx.Done():
-		case <-scenario.Done():
-		}
-	}
+	goroutine.SleepUntil(time.Now().Add(d), ctx.Done(), scenario.Done())
 	return cmp.Or(context.Cause(ctx), scenario.Err())
 }
 

@@ -3,6 +3,8 @@ package worker
 import (
 	"log/slog"
 	"time"
+
+	"github.com/taskrig/taskrig/internal/goroutine"
 )
 
 func hang(message, stack string) outcome {
@@ -13,7 +15,7 @@ func hang(message, stack string) outcome {
 func (d *delivery) abandon() bool {
 	s, c := d.session, &d.call
 	s.mu.Lock()
-	if isClosed(c.done) {
+	if goroutine.IsClosed(c.done) {
 		s.mu.Unlock()
 		return false
 	}
@@ -46,7 +48,7 @@ func (d *delivery) returned() {
 func (d *delivery) outwaitHungRun() bool {
 	s := d.session
 	d.keepLock(d.hung.done, s.fetching.Done(), time.Now().Add(handlerGrace))
-	if !isClosed(d.hung.done) {
+	if !goroutine.IsClosed(d.hung.done) {
 		return false
 	}
 	s.mu.Lock()

@@ -41,7 +41,7 @@ func (d *delivery) run() {
 		c.cancel(nil)
 		timeout.release()
 		if d.alarm.Stop() {
-			d.conclude(d.verdict(true))
+			d.conclude(d.callOutcome(true))
 		} else {
 			d.returned()
 		}
@@ -70,8 +70,8 @@ func recoverInto(err *error) {
 	}
 }
 
-// verdict is the outcome of a call that has returned or been given up.
-func (d *delivery) verdict(returned bool) outcome {
+// callOutcome is the outcome of a call that has returned or been given up.
+func (d *delivery) callOutcome(returned bool) outcome {
 	c := &d.call
 	d.took = time.Since(c.began)
 	inTime := returned && c.ended.Before(c.deadline)

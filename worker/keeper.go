@@ -1,6 +1,10 @@
 package worker
 
-import "time"
+import (
+	"time"
+
+	"github.com/taskrig/taskrig/internal/goroutine"
+)
 
 // No goroutine watches a delivery while it waits for a slot or runs its handler.
 // Its alarm starts one when something falls due, which is seldom. Whoever stops
@@ -48,7 +52,7 @@ func (d *delivery) keep() {
 			<-c.ctx.Done() // due this instant; let it end with the timeout as its cause
 		}
 	}
-	o := d.verdict(!d.abandon())
+	o := d.callOutcome(!d.abandon())
 	c.cancel(nil)
 	d.conclude(o)
 }
@@ -56,11 +60,11 @@ func (d *delivery) keep() {
 // await keeps the lock, and reports whether the call returned before the deadline.
 func (d *delivery) await(deadline time.Time) bool {
 	c := &d.call
-	for d.session.awaiting.Err() == nil && !isClosed(c.done) && time.Now().Before(deadline) {
+	for d.session.awaiting.Err() == nil && !goroutine.IsClosed(c.done) && time.Now().Before(deadline) {
 		d.keepLock(c.done, d.session.awaiting.Done(), deadline)
-		if d.lock.lost != nil && !isClosed(c.done) {
+		if d.lock.lost != nil && !goroutine.IsClosed(c.done) {
 			c.cancel(d.lock.lost)
 		}
 	}
-	return isClosed(c.done)
+	return goroutine.IsClosed(c.done)
 }

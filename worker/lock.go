@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/taskrig/taskrig/engine"
+	"github.com/taskrig/taskrig/internal/goroutine"
 )
 
 const (
@@ -53,17 +54,17 @@ func (l *lock) taken() bool { return l.lost != nil && !errors.Is(l.lost, errLock
 // keepLock renews the lock until a or b is closed, the deadline (if any) has
 // come, or the lock is lost in this call.
 func (d *delivery) keepLock(a, b <-chan struct{}, deadline time.Time) {
-	for !isClosed(a) && !isClosed(b) {
+	for !goroutine.IsClosed(a) && !goroutine.IsClosed(b) {
 		wake := d.lock.renewAt
 		last := !deadline.IsZero() && !deadline.After(wake)
 		if last {
 			wake = deadline
 		}
-		if !sleepUntil(wake, a, b) {
+		if !goroutine.SleepUntil(wake, a, b) {
 			return
 		}
 		held := d.lock.lost == nil
-		if last || isClosed(a) || d.lock.lapsed() || (!d.renew() && held && d.lock.lost != nil) {
+		if last || goroutine.IsClosed(a) || d.lock.lapsed() || (!d.renew() && held && d.lock.lost != nil) {
 			return
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/taskrig/taskrig/internal/goroutine"
 )
 
 // What follows the DrainTimeout: cancelled handlers get a moment to return, and
@@ -125,7 +127,7 @@ func (s *session) drain() {
 	s.mu.Unlock()
 
 	s.crew.dismiss()
-	limit := until(time.Now().Add(s.config.drainTimeout))
+	limit := goroutine.TimerWait(s.config.drainTimeout)
 	defer time.AfterFunc(limit, func() { s.cancelHandlers(ErrShutdown) }).Stop()
 	defer time.AfterFunc(limit+handlerGrace, s.abandonHandlers).Stop()
 	defer time.AfterFunc(limit+handlerGrace+reportGrace, func() { s.kill(ErrShutdown) }).Stop()

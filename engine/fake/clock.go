@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/taskrig/taskrig/engine/fake/internal/core"
+	"github.com/taskrig/taskrig/internal/goroutine"
 )
 
 // never is later than any time.
@@ -89,7 +90,7 @@ func (e *Engine) setAlarm() {
 		e.stopAlarm()
 		return
 	}
-	wait := max(time.Until((at - e.clock.ahead).Std()), time.Nanosecond) // never due at once: go.dev/issue/78156
+	wait := goroutine.TimerWait(time.Until((at - e.clock.ahead).Std()))
 	if e.alarm == nil {
 		e.alarm = time.AfterFunc(wait, e.ring)
 	} else {

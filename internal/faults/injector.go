@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/taskrig/taskrig/internal/goroutine"
 	"github.com/taskrig/taskrig/internal/wire"
 )
 
@@ -147,18 +149,12 @@ func (in *Injector) strike(a *armed, task *wire.Task) {
 
 // pause waits for d, or without end if d is 0, and returns why it was cut short.
 func (in *Injector) pause(ctx context.Context, d time.Duration) error {
-	var elapsed <-chan time.Time
+	var end time.Time
 	if d > 0 {
-		timer := time.NewTimer(d)
-		defer timer.Stop()
-		elapsed = timer.C
+		end = time.Now().Add(d)
 	}
-	select {
-	case <-elapsed:
+	if goroutine.SleepUntil(end, ctx.Done(), in.ctx.Done()) {
 		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-in.ctx.Done():
-		return in.ctx.Err()
 	}
+	return cmp.Or(context.Cause(ctx), in.ctx.Err())
 }

@@ -1,4 +1,4 @@
-// Package goroutine prepares goroutines for deep calls.
+// Package goroutine prepares goroutines for deep calls, and lets them sleep safely on a virtual clock.
 package goroutine
 
 // frame makes the runtime choose a stack of 16 KiB, the largest that it caches

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/taskrig/taskrig/engine"
+	"github.com/taskrig/taskrig/internal/goroutine"
 )
 
 // longestPoll is the engine's limit. A request beyond it goes out as it is, to be refused.
@@ -83,18 +84,7 @@ func (s *session) nextExpiry(ctx context.Context, now time.Time) (next time.Time
 
 // sleep waits in virtual time for a change or, unless it is zero, for wake.
 func sleep(ctx context.Context, wake time.Time, changed <-chan struct{}) error {
-	var due <-chan time.Time
-	if !wake.IsZero() {
-		if !wake.After(time.Now()) { // a timer that is due at once is not safe: go.dev/issue/78156
-			return ctx.Err()
-		}
-		due = time.After(time.Until(wake))
-	}
-	select {
-	case <-due:
-	case <-changed:
-	case <-ctx.Done():
-	}
+	goroutine.SleepUntil(wake, changed, ctx.Done())
 	return ctx.Err()
 }
 
